@@ -1,0 +1,91 @@
+/* Expression of named genes in named samples, and what was done to each sample. */
+#ifndef GRN_DATASET_H
+#define GRN_DATASET_H
+
+#include <grn/common.h>
+
+GRN_BEGIN_DECLS
+
+/* The constructors copy a genes x samples matrix. Values must be finite and at most 1e30 in size,
+ * and gene names distinct. Either list of names may be NULL, for G1, G2... and S1, S2...
+ * At first every gene is a regulator and a target, and every sample a plain steady state. */
+
+/* Gene g in sample s is values[g * gene_stride + s * sample_stride]. */
+GRN_FALLIBLE grn_status grn_dataset_from_dense(grn_context *context, int64_t genes, int64_t samples,
+                                               const char *const *gene_names,
+                                               const char *const *sample_names,
+                                               const double *values, int64_t gene_stride,
+                                               int64_t sample_stride, grn_dataset **dataset);
+
+/* Compressed rows (genes + 1 offsets; indexes are samples) or columns (samples + 1 offsets; indexes
+ * are genes). Indexes may be in any order, and repeated ones add up. The dataset stays sparse, and
+ * gives the same results as the dense one, bit for bit. */
+GRN_FALLIBLE grn_status grn_dataset_from_csr(grn_context *context, int64_t genes, int64_t samples,
+                                             const char *const *gene_names,
+                                             const char *const *sample_names,
+                                             const int64_t *offsets, const int64_t *indexes,
+                                             const double *values, grn_dataset **dataset);
+GRN_FALLIBLE grn_status grn_dataset_from_csc(grn_context *context, int64_t genes, int64_t samples,
+                                             const char *const *gene_names,
+                                             const char *const *sample_names,
+                                             const int64_t *offsets, const int64_t *indexes,
+                                             const double *values, grn_dataset **dataset);
+
+/* Reads a table or a folder. A grn_reader does the same with options. */
+GRN_FALLIBLE grn_status grn_dataset_read(grn_context *context, const char *path,
+                                         grn_dataset **dataset);
+
+/* Writes a folder that grn_dataset_read() reads back: expression.tsv, samples.tsv,
+ * regulators.txt and targets.txt. Makes the folder if need be. */
+GRN_FALLIBLE grn_status grn_dataset_write(const grn_dataset *dataset, const char *folder);
+
+GRN_API void grn_dataset_free(grn_dataset *dataset);
+
+GRN_API int64_t grn_dataset_gene_count(const grn_dataset *dataset);
+GRN_API int64_t grn_dataset_sample_count(const grn_dataset *dataset);
+GRN_API const char *grn_dataset_gene_name(const grn_dataset *dataset, int64_t gene);
+GRN_API const char *grn_dataset_sample_name(const grn_dataset *dataset, int64_t sample);
+
+/* The index of a name, or -1. */
+GRN_API int64_t grn_dataset_find_gene(const grn_dataset *dataset, const char *name);
+GRN_API int64_t grn_dataset_find_sample(const grn_dataset *dataset, const char *name);
+
+/* Copies one gene's value in each sample, or one sample's value of each gene. */
+GRN_FALLIBLE grn_status grn_dataset_copy_gene(const grn_dataset *dataset, int64_t gene,
+                                              double *values);
+GRN_FALLIBLE grn_status grn_dataset_copy_sample(const grn_dataset *dataset, int64_t sample,
+                                                double *values);
+
+/* Names that are not genes of the dataset are logged and left out; if none is, the call fails. */
+GRN_FALLIBLE grn_status grn_dataset_set_regulators(grn_dataset *dataset, const char *const *names,
+                                                   int64_t count);
+GRN_FALLIBLE grn_status grn_dataset_set_targets(grn_dataset *dataset, const char *const *names,
+                                                int64_t count);
+
+typedef enum grn_perturbation {
+    GRN_KNOCKOUT,
+    GRN_KNOCKDOWN,
+    GRN_OVEREXPRESSION
+} grn_perturbation;
+
+/* A wild type has no perturbation. Any other sample may have several, one for each gene. */
+GRN_FALLIBLE grn_status grn_dataset_set_wildtype(grn_dataset *dataset, int64_t sample);
+GRN_FALLIBLE grn_status grn_dataset_add_perturbation(grn_dataset *dataset, int64_t sample,
+                                                     grn_perturbation kind, int64_t gene);
+
+/* Names the stimulus that holds from this sample until the next of its series. */
+GRN_FALLIBLE grn_status grn_dataset_set_stimulus(grn_dataset *dataset, int64_t sample,
+                                                 const char *stimulus);
+
+/* Makes a time series of samples that are in none yet. They may be in any order, and those at the
+ * same time are replicates. */
+GRN_FALLIBLE grn_status grn_dataset_add_series(grn_dataset *dataset, const int64_t *samples,
+                                               const double *times, int64_t count);
+
+/* Says that `sample` was taken `step` after `predecessor`. Several samples may follow one, so
+ * series made this way can branch. */
+GRN_FALLIBLE grn_status grn_dataset_set_predecessor(grn_dataset *dataset, int64_t sample,
+                                                    int64_t predecessor, double step);
+
+GRN_END_DECLS
+#endif

@@ -1,0 +1,18 @@
+/* A list of regulators or targets, read from a file. */
+#ifndef GRN_GENE_LIST_H
+#define GRN_GENE_LIST_H
+
+#include <grn/common.h>
+
+GRN_BEGIN_DECLS
+
+/* Reads the first column of a file, or all of its only row. Repeated names count once. */
+GRN_FALLIBLE grn_status grn_gene_list_read(grn_context *context, const char *path,
+                                           grn_gene_list **list);
+GRN_API void grn_gene_list_free(grn_gene_list *list);
+
+GRN_API int64_t grn_gene_list_count(const grn_gene_list *list);
+GRN_API const char *const *grn_gene_list_names(const grn_gene_list *list);
+
+GRN_END_DECLS
+#endif

@@ -1,0 +1,57 @@
+/* A confidence and a sign for each pair of a regulator and a target. Networks never change.
+ *
+ * A score is finite and at least 0, or NaN for a pair that was not scored. A gene paired with
+ * itself scores 0. In arrays, regulator r and target t are at [r * targets + t]. */
+#ifndef GRN_NETWORK_H
+#define GRN_NETWORK_H
+
+#include <grn/common.h>
+
+GRN_BEGIN_DECLS
+
+/* `signs` holds grn_sign values, and may be NULL. */
+GRN_FALLIBLE grn_status grn_network_from_dense(grn_context *context, int64_t regulators,
+                                               int64_t targets, const char *const *regulator_names,
+                                               const char *const *target_names,
+                                               const double *scores, const int8_t *signs,
+                                               grn_network **network);
+
+/* Reads an edge list or a matrix. A negative value is read as its size and a negative sign. */
+GRN_FALLIBLE grn_status grn_network_read(grn_context *context, const char *path,
+                                         grn_network **network);
+
+/* The name of each format that can be written, then NULL. */
+GRN_API const char *grn_network_format_list(int64_t index);
+
+/* Writes the best `top` edges, or all if `top` is 0. The file appears whole or not at all. */
+GRN_FALLIBLE grn_status grn_network_write(const grn_network *network, const char *path,
+                                          const char *format, int64_t top);
+
+GRN_API void grn_network_free(grn_network *network);
+
+GRN_API int64_t grn_network_regulator_count(const grn_network *network);
+GRN_API int64_t grn_network_target_count(const grn_network *network);
+GRN_API const char *grn_network_regulator_name(const grn_network *network, int64_t regulator);
+GRN_API const char *grn_network_target_name(const grn_network *network, int64_t target);
+
+/* Each fills regulators x targets entries. */
+GRN_FALLIBLE grn_status grn_network_copy_scores(const grn_network *network, double *scores);
+GRN_FALLIBLE grn_status grn_network_copy_signs(const grn_network *network, int8_t *signs);
+
+/* Further values of each pair, such as "frequency" after resampling. */
+GRN_API int64_t grn_network_column_count(const grn_network *network);
+GRN_API const char *grn_network_column_name(const grn_network *network, int64_t column);
+GRN_FALLIBLE grn_status grn_network_copy_column(const grn_network *network, int64_t column,
+                                                double *values);
+
+/* Edges are the pairs that score above 0. */
+GRN_API int64_t grn_network_edge_count(const grn_network *network);
+
+/* Copies the best `count` edges, best first, ties in order of regulator name and then target name.
+ * Any of the arrays may be NULL. */
+GRN_FALLIBLE grn_status grn_network_copy_edges(const grn_network *network, int64_t count,
+                                               int64_t *regulators, int64_t *targets,
+                                               double *scores, int8_t *signs);
+
+GRN_END_DECLS
+#endif

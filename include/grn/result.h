@@ -1,0 +1,34 @@
+/* What a run gave, and how it was made. The result owns all that these functions return. */
+#ifndef GRN_RESULT_H
+#define GRN_RESULT_H
+
+#include <grn/common.h>
+
+GRN_BEGIN_DECLS
+
+typedef enum grn_target_status {
+    GRN_TARGET_SCORED,
+    GRN_TARGET_CONSTANT,      /* it never varies, so it has no edges */
+    GRN_TARGET_NO_REGULATORS, /* no regulator but itself both varies and was scored */
+    GRN_TARGET_UNKNOWN        /* the index is out of range */
+} grn_target_status;
+
+GRN_API void grn_result_free(grn_result *result);
+
+GRN_API const grn_network *grn_result_network(const grn_result *result);
+
+/* NULL if the ranker fits none. */
+GRN_API const grn_model *grn_result_model(const grn_result *result);
+
+/* `target` indexes the network's targets. */
+GRN_API grn_target_status grn_result_target_status(const grn_result *result, int64_t target);
+
+/* True if every target is GRN_TARGET_SCORED and no pair was left unscored. */
+GRN_API bool grn_result_is_complete(const grn_result *result);
+
+/* The ranker and the seed as they were when the run started. */
+GRN_API const grn_ranker *grn_result_ranker(const grn_result *result);
+GRN_API uint64_t grn_result_seed(const grn_result *result);
+
+GRN_END_DECLS
+#endif

@@ -1,0 +1,33 @@
+/* Measures a network against a gold standard, by the rule of DREAM4 or of DREAM5. */
+#ifndef GRN_SCORER_H
+#define GRN_SCORER_H
+
+#include <grn/common.h>
+
+GRN_BEGIN_DECLS
+
+GRN_FALLIBLE grn_status grn_scorer_new(grn_context *context, grn_scorer **scorer);
+GRN_API void grn_scorer_free(grn_scorer *scorer);
+GRN_API grn_options *grn_scorer_options(grn_scorer *scorer);
+
+/* Counts only the pairs with these regulators, or these targets. NULL names undo it. */
+GRN_FALLIBLE grn_status grn_scorer_set_regulators(grn_scorer *scorer, const char *const *names,
+                                                  int64_t count);
+GRN_FALLIBLE grn_status grn_scorer_set_targets(grn_scorer *scorer, const char *const *names,
+                                               int64_t count);
+
+/* Leaves the edges of `network`, such as a prior's, out of the pairs that count. NULL undoes it. */
+GRN_FALLIBLE grn_status grn_scorer_exclude(grn_scorer *scorer, const grn_network *network);
+
+/* The true edges are those of `gold` that score above 0. Time follows the pairs that count. */
+GRN_FALLIBLE grn_status grn_scorer_run(grn_scorer *scorer, const grn_network *network,
+                                       const grn_network *gold);
+
+/* The measures of the last run: aupr, auroc, random_aupr, pairs, gold_edges, gold_genes_missing
+ * and, with a threshold, precision, recall, f1 and mcc. Names come in turn, then NULL. The value
+ * of any other name is NaN. */
+GRN_API const char *grn_scorer_measure_name(const grn_scorer *scorer, int64_t index);
+GRN_API double grn_scorer_measure(const grn_scorer *scorer, const char *name);
+
+GRN_END_DECLS
+#endif

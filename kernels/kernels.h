@@ -1,0 +1,105 @@
+/* The hot loops. Each is written once, and built for every CPU target. */
+#ifndef GRN_KERNELS_KERNELS_H
+#define GRN_KERNELS_KERNELS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Arrays that a kernel reads or writes in vectors are aligned to 64 bytes. */
+
+enum {
+    GRN_SPLINE_MAX_BINS = 64,
+    GRN_SPLINE_COLUMNS = 64, /* in a tile */
+    GRN_SPLINE_CHUNK = 1024, /* rows at a time, which bounds cache use and rounding error */
+    GRN_SPLINE_GROUP = 16,   /* regulators at a time */
+    GRN_KINETIC_LANES = 16   /* experiments in a batch */
+};
+
+/* In interval k, bin k + j has the weight c[0] + c[1] u + c[2] u^2, where c = polynomial[k][j]
+ * and u runs from -1/2 to 1/2. */
+typedef struct grn_spline {
+    int64_t bins, intervals;
+    float polynomial[GRN_SPLINE_MAX_BINS][3][3];
+} grn_spline;
+
+typedef struct grn_spline_point {
+    float u, u_squared;
+    int32_t row; /* within the chunk */
+} grn_spline_point;
+
+typedef struct grn_spline_task {
+    const grn_spline *spline;
+    int64_t rows, regulators;
+    const float *weights;           /* [row], summing to 1 */
+    const grn_spline_point *points; /* [regulator][row], each chunk sorted by interval */
+    const int32_t *ends;            /* [regulator][chunk][interval], within the chunk */
+    const float *positions;         /* [row][column], from 0 to the number of intervals */
+    int64_t columns;                /* in use */
+    float *plane;                   /* scratch, [row][column] */
+    float *histograms;              /* scratch, [GRN_SPLINE_GROUP][bins + 2][column] */
+    float *entropies;               /* [regulator][column] */
+} grn_spline_task;
+
+/* Rows of `stride` doubles, a multiple of the kernels' lasso_width, padded with zeros. */
+typedef struct grn_matrix {
+    double *values;
+    int64_t rows, stride;
+} grn_matrix;
+
+typedef struct grn_kinetic_input {
+    int32_t regulator;
+    bool inverted; /* the module works when this regulator is absent */
+    float exponent, log_threshold;
+    float effect; /* not 0 on the last input of a module: what the module adds when active */
+} grn_kinetic_input;
+
+typedef struct grn_kinetic_gene {
+    int64_t inputs_end;
+    bool regulates;
+    float basal, rna_decay, protein_decay;
+} grn_kinetic_gene;
+
+/* Arrays are [gene][GRN_KINETIC_LANES]. */
+typedef struct grn_kinetic_task {
+    const grn_kinetic_gene *genes;
+    const grn_kinetic_input *inputs;
+    int64_t gene_count, lanes; /* lanes in use */
+    float *rna, *protein, *log_protein;
+    float *gain, *shift;   /* transcription is gain x (activation + shift) */
+    uint32_t *noise_state; /* [lane], never 0 */
+    float noise;
+} grn_kinetic_task;
+
+typedef struct grn_kernels {
+    const char *name;
+    int64_t lasso_width;
+
+    /* Adds one bin of the columns to their joint entropy with each regulator. */
+    void (*spline_add_entropy)(const grn_spline_task *task, int64_t bin);
+
+    /* The first `stride` columns of Z'Z, for `count` rows of Z that are `z_stride` apart. The
+     * result has stride + 2 rows. */
+    void (*gram)(const double *z, int64_t z_stride, int64_t count, grn_matrix result);
+
+    /* result = base + scale x other + the outer product of `left` and `right`. */
+    void (*combine_rows)(grn_matrix result, const double *base, double scale, const double *other,
+                         const double *left, const double *right);
+
+    /* The symmetric sweep operator on one pivot: direction 1 sweeps it in, and -1 out. */
+    void (*sweep)(grn_matrix matrix, int64_t pivot, double direction, double *scratch);
+
+    /* The penalty at which each variable would enter or leave the lasso, or 0. */
+    void (*lasso_events)(const double *fit, const double *slope, const double *signs,
+                         int64_t stride, double penalty, double tolerance, double *events);
+
+    /* product = vector' matrix, for an even number of rows. */
+    void (*multiply)(grn_matrix matrix, const double *vector, double *product);
+
+    /* Takes `steps` Euler-Maruyama steps of length `step`. */
+    void (*kinetic_advance)(const grn_kinetic_task *task, int64_t steps, float step);
+} grn_kernels;
+
+/* The named target, or the best one if `name` is NULL or empty. NULL if it cannot run here. */
+const grn_kernels *grn_kernels_choose(const char *name);
+
+#endif

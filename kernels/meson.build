@@ -1,0 +1,27 @@
+kernel_sources = files('kinetic.c', 'lasso.c', 'spline.c', 'table.c')
+kernel_choice = files('choose.c')
+
+# Name, bytes in a vector, and the instructions to allow.
+kernel_targets = [['baseline', 16, []]]
+if host_machine.cpu_family() == 'x86_64'
+  kernel_targets += [
+    ['avx2', 32, ['-mavx2', '-mfma']],
+    ['avx512', 64, ['-mavx512f', '-mavx512dq', '-mfma', '-mprefer-vector-width=512']],
+  ]
+endif
+
+kernel_libraries = []
+foreach target : kernel_targets
+  kernel_libraries += static_library(
+    'kernels_' + target[0],
+    kernel_sources,
+    c_args: [
+      '-DGRN_TARGET=' + target[0],
+      '-DGRN_VECTOR_BYTES=@0@'.format(target[1]),
+      '-ffp-contract=fast',
+      target[2],
+    ],
+    include_directories: private_include,
+    gnu_symbol_visibility: 'hidden',
+  )
+endforeach

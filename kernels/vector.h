@@ -1,0 +1,115 @@
+/* Vector types and functions for one CPU target, which the build names with GRN_TARGET and
+ * GRN_VECTOR_BYTES. */
+#ifndef GRN_KERNELS_VECTOR_H
+#define GRN_KERNELS_VECTOR_H
+
+#include "kernels/kernels.h"
+
+#define GRN_PASTE(name, target) grn_##name##_##target
+#define GRN_EXPAND_PASTE(name, target) GRN_PASTE(name, target)
+#define GRN_KERNEL(name) GRN_EXPAND_PASTE(name, GRN_TARGET)
+#define GRN_INLINE static inline __attribute__((always_inline))
+#define GRN_UNROLL _Pragma("GCC unroll 8")
+
+typedef float floats __attribute__((vector_size(GRN_VECTOR_BYTES), may_alias));
+typedef double doubles __attribute__((vector_size(GRN_VECTOR_BYTES), may_alias));
+typedef int32_t ints __attribute__((vector_size(GRN_VECTOR_BYTES), may_alias));
+typedef uint32_t words __attribute__((vector_size(GRN_VECTOR_BYTES), may_alias));
+typedef int64_t longs __attribute__((vector_size(GRN_VECTOR_BYTES), may_alias));
+
+enum {
+    FLOATS = GRN_VECTOR_BYTES / 4,
+    DOUBLES = GRN_VECTOR_BYTES / 8
+};
+
+void GRN_KERNEL(spline_add_entropy)(const grn_spline_task *task, int64_t bin);
+void GRN_KERNEL(gram)(const double *z, int64_t z_stride, int64_t count, grn_matrix result);
+void GRN_KERNEL(combine_rows)(grn_matrix result, const double *base, double scale,
+                              const double *other, const double *left, const double *right);
+void GRN_KERNEL(sweep)(grn_matrix matrix, int64_t pivot, double direction, double *scratch);
+void GRN_KERNEL(lasso_events)(const double *fit, const double *slope, const double *signs,
+                              int64_t stride, double penalty, double tolerance, double *events);
+void GRN_KERNEL(multiply)(grn_matrix matrix, const double *vector, double *product);
+void GRN_KERNEL(kinetic_advance)(const grn_kinetic_task *task, int64_t steps, float step);
+
+GRN_INLINE floats *float_vectors(void *values)
+{
+    return values;
+}
+
+GRN_INLINE const floats *const_float_vectors(const void *values)
+{
+    return values;
+}
+
+GRN_INLINE doubles *double_vectors(void *values)
+{
+    return values;
+}
+
+GRN_INLINE const doubles *const_double_vectors(const void *values)
+{
+    return values;
+}
+
+GRN_INLINE floats all_floats(float value)
+{
+    return value - (floats){0};
+}
+
+GRN_INLINE doubles all_doubles(double value)
+{
+    return value - (doubles){0};
+}
+
+GRN_INLINE floats choose_floats(ints mask, floats if_set, floats otherwise)
+{
+    return (floats)((mask & (ints)if_set) | (~mask & (ints)otherwise));
+}
+
+GRN_INLINE doubles choose_doubles(longs mask, doubles if_set, doubles otherwise)
+{
+    return (doubles)((mask & (longs)if_set) | (~mask & (longs)otherwise));
+}
+
+GRN_INLINE floats at_least(floats x, float low)
+{
+    return choose_floats(x > low, x, all_floats(low));
+}
+
+GRN_INLINE floats at_most(floats x, float high)
+{
+    return choose_floats(x < high, x, all_floats(high));
+}
+
+GRN_INLINE floats square_root(floats x)
+{
+    floats root = x;
+    for (int lane = 0; lane < FLOATS; lane++) /* compilers make one instruction of this */
+        root[lane] = __builtin_sqrtf(x[lane]);
+    return root;
+}
+
+static const float LN_2 = 0.693147181F;
+
+/* For normal positive x = m 2^e, with m near 1: ln m = 2 atanh((m - 1) / (m + 1)). */
+GRN_INLINE floats logarithm(floats x)
+{
+    const int32_t root_half_bits = 0x3f3504f3;
+    const ints shifted = (ints)x - root_half_bits;
+    const floats m = (floats)((shifted & 0x7fffff) + root_half_bits);
+    const floats s = (m - 1.0F) / (m + 1.0F), s2 = s * s;
+    const floats series = 2.0F + s2 * (2.0F / 3 + s2 * (2.0F / 5 + s2 * (2.0F / 7)));
+    return __builtin_convertvector(shifted >> 23, floats) * LN_2 + s * series;
+}
+
+/* For |x| < 80, to a few parts in a million. */
+GRN_INLINE floats exponential(floats x)
+{
+    const ints biased = __builtin_convertvector(x * (1 / LN_2) + 127.5F, ints);
+    const floats r = x - __builtin_convertvector(biased - 127, floats) * LN_2;
+    const floats tail = 1.0F / 6 + r * (1.0F / 24 + r * (1.0F / 120));
+    return (1.0F + r * (1.0F + r * (0.5F + r * tail))) * (floats)(biased << 23);
+}
+
+#endif

@@ -1,0 +1,97 @@
+#include "core/machine.h"
+
+#include <limits.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/context.h"
+
+static const char MEMBERSHIP[] = "/proc/self/cgroup";
+static const char MOUNT[] = "/sys/fs/cgroup";
+
+/* The number in a field of a one-line file; not positive for "max", -1 or a missing file. */
+static int64_t read_field(const char *folder, const char *name, int field)
+{
+    char text[PATH_MAX];
+    if (snprintf(text, sizeof text, "%s/%s", folder, name) >= (int)sizeof text)
+        return 0;
+    FILE *file = fopen(text, "re");
+    if (!file)
+        return 0;
+    const char *start = fgets(text, sizeof text, file);
+    (void)fclose(file);
+    if (start && field == 1)
+        start = strchr(start, ' ');
+    return start ? strtoll(start, NULL, 10) : 0;
+}
+
+static int64_t group_limit(const char *folder, bool unified, grn_cgroup_resource resource)
+{
+    if (resource == GRN_CGROUP_MEMORY)
+        return read_field(folder, unified ? "memory.max" : "memory.limit_in_bytes", 0);
+    const int64_t quota = read_field(folder, unified ? "cpu.max" : "cpu.cfs_quota_us", 0);
+    if (quota <= 0)
+        return 0;
+    const int64_t period = read_field(folder, unified ? "cpu.max" : "cpu.cfs_period_us", unified);
+    return period > 0 ? grn_blocks(quota, period) : 0;
+}
+
+static bool lists_controller(char *controllers, const char *wanted)
+{
+    for (const char *name; (name = strsep(&controllers, ","));)
+        if (strcmp(name, wanted) == 0)
+            return true;
+    return false;
+}
+
+int64_t grn_cgroup_limit(const char *membership, const char *root, grn_cgroup_resource resource)
+{
+    const char *controller = resource == GRN_CGROUP_MEMORY ? "memory" : "cpu";
+    int64_t tightest = INT64_MAX;
+    FILE *file = fopen(membership, "re");
+    if (!file)
+        return tightest;
+    char line[PATH_MAX], folder[PATH_MAX];
+    while (fgets(line, sizeof line, file)) { /* id:controllers:path */
+        char *rest = line;
+        strsep(&rest, ":");
+        char *controllers = strsep(&rest, ":");
+        char *group = strsep(&rest, "\n");
+        if (!group)
+            continue;
+        const bool unified = !*controllers;
+        if (!unified && !lists_controller(controllers, controller))
+            continue;
+        for (char *end = strchr(group, '\0'); end; end = strrchr(group, '/')) {
+            *end = '\0';
+            if (snprintf(folder, sizeof folder, "%s/%s%s", root, unified ? "" : controller,
+                         group) >= (int)sizeof folder)
+                continue;
+            const int64_t limit = group_limit(folder, unified, resource);
+            if (limit > 0 && limit < tightest)
+                tightest = limit;
+        }
+    }
+    (void)fclose(file);
+    return tightest;
+}
+
+int64_t grn_machine_cores(void)
+{
+    cpu_set_t allowed;
+    const int64_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                              ? CPU_COUNT(&allowed)
+                              : sysconf(_SC_NPROCESSORS_ONLN);
+    const int64_t quota = grn_cgroup_limit(MEMBERSHIP, MOUNT, GRN_CGROUP_CORES);
+    return cores > 1 ? GRN_MIN(cores, quota) : 1;
+}
+
+int64_t grn_machine_memory(void)
+{
+    const int64_t physical = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    const int64_t limit = grn_cgroup_limit(MEMBERSHIP, MOUNT, GRN_CGROUP_MEMORY);
+    return physical > 0 ? GRN_MIN(physical, limit) : limit;
+}

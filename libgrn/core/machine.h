@@ -1,0 +1,19 @@
+/* What this process may use of the machine. */
+#ifndef GRN_CORE_MACHINE_H
+#define GRN_CORE_MACHINE_H
+
+#include <stdint.h>
+
+int64_t grn_machine_cores(void);
+int64_t grn_machine_memory(void);
+
+typedef enum {
+    GRN_CGROUP_CORES,
+    GRN_CGROUP_MEMORY
+} grn_cgroup_resource;
+
+/* The tightest limit on the groups in the file `membership` and their ancestors, under the
+ * cgroup mount `root`; INT64_MAX if there is none. */
+int64_t grn_cgroup_limit(const char *membership, const char *root, grn_cgroup_resource resource);
+
+#endif

@@ -1,0 +1,173 @@
+/* Tables are mostly numbers, and strtod and printf would be most of the time spent on them. So
+ * numbers of ordinary size are converted in 128-bit integers, and only the rest by the C library.
+ */
+#include "core/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_DIGITS = 19,    /* that fit in 64 bits */
+    MAX_EXACT_TEN = 22, /* the last power of ten that a double holds exactly */
+    MAX_FIVE = 27,      /* the last power of five below 2^63 */
+    ROUND_TRIP_DIGITS = 17,
+    MAX_TEXT = 400
+};
+
+static const double TENS[MAX_EXACT_TEN + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                               1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                               1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
+static uint64_t power_of_five(int exponent)
+{
+    static const uint64_t small[] = {1, 5, 25, 125, 625, 3125, 15625, 78125};
+    static const uint64_t large[] = {1, 390625, 152587890625, 59604644775390625};
+    return small[exponent % 8] * large[exponent / 8];
+}
+
+static double power_of_two(int exponent)
+{
+    const uint64_t bits = (uint64_t)(exponent + 1023) << 52;
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* The double nearest to digits / 10^places, for places up to MAX_FIVE. */
+static double scale_down(uint64_t digits, int places)
+{
+    if (digits == 0)
+        return 0;
+    if (digits <= UINT64_C(1) << 53 && places <= MAX_EXACT_TEN)
+        return (double)digits / TENS[places];
+    /* A quotient of 62 or 63 bits, its last bit set if anything remains, rounds correctly. */
+    const uint64_t divisor = power_of_five(places);
+    const int shift = 62 + __builtin_clzll(digits) - __builtin_clzll(divisor);
+    const __uint128_t dividend = (__uint128_t)digits << GRN_MAX(shift, 0);
+    const uint64_t quotient = (uint64_t)(dividend / divisor);
+    const bool inexact = (__uint128_t)quotient * divisor != dividend;
+    return (double)(quotient | inexact) * power_of_two(-GRN_MAX(shift, 0) - places);
+}
+
+static bool is_digit(char letter)
+{
+    return letter >= '0' && letter <= '9';
+}
+
+static const char *take_digits(const char *text, uint64_t *digits)
+{
+    uint64_t sum = *digits;
+    for (; is_digit(*text); text++)
+        sum = sum * 10 + (uint64_t)(*text - '0');
+    *digits = sum;
+    return text;
+}
+
+static bool parse_slowly(const grn_context *ctx, const char *text, char mark, double *value)
+{
+    char copy[MAX_TEXT];
+    const size_t size = strlen(text) + 1;
+    if (size > sizeof copy)
+        return false;
+    char *point = strchr(memcpy(copy, text, size), mark);
+    if (point)
+        *point = '.';
+    *value = strtod_l(copy, NULL, ctx->settings.c_locale);
+    return isfinite(*value);
+}
+
+bool grn_number_parse(const grn_context *ctx, const char *text, char mark, double *value)
+{
+    const char *first = text + (*text == '-' || *text == '+');
+    uint64_t digits = 0;
+    const char *next = take_digits(first, &digits);
+    int64_t length = next - first, places = 0;
+    if (*next == mark) {
+        const char *fraction = next + 1;
+        next = take_digits(fraction, &digits);
+        places = next - fraction;
+        length += places;
+    }
+    if (length == 0)
+        return false;
+    bool ordinary = true;
+    if (*next == 'e' || *next == 'E') {
+        const bool negative = *++next == '-';
+        const char *start = next + (negative || *next == '+');
+        uint64_t exponent = 0;
+        next = take_digits(start, &exponent);
+        if (next == start)
+            return false;
+        ordinary = next - start <= 4;
+        if (ordinary)
+            places += negative ? (int64_t)exponent : -(int64_t)exponent;
+    }
+    if (*next)
+        return false;
+    for (; length > MAX_DIGITS && (*first == '0' || *first == mark); first++)
+        length -= *first == '0';
+    if (!ordinary || length > MAX_DIGITS || places < 0 || places > MAX_FIVE)
+        return parse_slowly(ctx, text, mark, value);
+    const double size = scale_down(digits, (int)places);
+    *value = *text == '-' ? -size : size;
+    return true;
+}
+
+/* value x 10^places, rounded to an integer, for a value from 1e-10 to 1e14. */
+static uint64_t scale_up(double value, int places)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    const uint64_t mantissa = (bits & ((UINT64_C(1) << 52) - 1)) | UINT64_C(1) << 52;
+    const int shift = 1075 - (int)(bits >> 52) - places;
+    const __uint128_t product = (__uint128_t)mantissa * power_of_five(places);
+    return (uint64_t)(((product >> (shift - 1)) + 1) >> 1);
+}
+
+static int write_decimal(uint64_t digits, int places, char *text)
+{
+    for (; places >= 4 && digits % 10000 == 0; places -= 4)
+        digits /= 10000;
+    for (; places > 0 && digits % 10 == 0; places--)
+        digits /= 10;
+    char reversed[GRN_NUMBER_SIZE];
+    char *const end = reversed + sizeof reversed;
+    char *first = end;
+    for (int place = 0; digits > 0 || place <= places; place++, digits /= 10) {
+        if (place == places && places > 0)
+            *--first = '.';
+        *--first = (char)('0' + digits % 10);
+    }
+    const int length = (int)(end - first);
+    memcpy(text, first, (size_t)length);
+    text[length] = '\0';
+    return length;
+}
+
+int grn_number_format(const grn_context *ctx, double value, char text[GRN_NUMBER_SIZE])
+{
+    const double size = fabs(value);
+    if (size == 0)
+        return write_decimal(0, 0, text);
+    if (!(size >= 1e-7 && size < 1e14)) {
+        double back = 0;
+        for (int digits = 15; digits <= ROUND_TRIP_DIGITS && back != value; digits++) {
+            grn_format(ctx, text, GRN_NUMBER_SIZE, "%.*g", digits, value);
+            back = strtod_l(text, NULL, ctx->settings.c_locale);
+        }
+        return (int)strlen(text);
+    }
+    int leading = 0; /* the power of ten of the first digit, or one less */
+    while (size >= TENS[leading + 1])
+        leading++;
+    while (leading <= 0 && size * TENS[-leading] <= 1)
+        leading--;
+    int places = 14 - leading;
+    uint64_t digits = scale_up(size, places);
+    while (places < ROUND_TRIP_DIGITS - 1 - leading && scale_down(digits, places) != size)
+        digits = scale_up(size, ++places);
+    const int negative = value < 0;
+    text[0] = '-';
+    return negative + write_decimal(digits, places, text + negative);
+}

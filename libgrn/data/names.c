@@ -1,0 +1,153 @@
+#include "data/names.h"
+
+#include <stdlib.h>
+
+#include "core/random.h"
+
+enum {
+    FIRST_SLOTS = 64
+};
+
+/* FNV-1a, mixed so that the low bits are good. */
+static uint64_t hash(const char *name)
+{
+    uint64_t sum = 0xcbf29ce484222325U;
+    for (; *name; name++)
+        sum = (sum ^ (unsigned char)*name) * 0x100000001b3U;
+    return grn_mix_bits(sum);
+}
+
+/* The slot that holds the name, or the free one where it belongs. */
+static int64_t *slot_for(const grn_names *names, const char *name)
+{
+    for (uint64_t probe = hash(name);; probe++) {
+        int64_t *slot = &names->slots[probe & (uint64_t)(names->slot_count - 1)];
+        if (!*slot || strcmp(names->items[*slot - 1], name) == 0)
+            return slot;
+    }
+}
+
+static void index_item(grn_names *names, int64_t index)
+{
+    int64_t *slot = slot_for(names, names->items[index]);
+    if (!*slot)
+        *slot = index + 1;
+}
+
+static grn_status resize_index(grn_names *names, int64_t slot_count)
+{
+    int64_t *old = names->slots;
+    GRN_NEW(&names->object.pool, names->slots, slot_count);
+    grn_pool_drop(&names->object.pool, old);
+    names->slot_count = slot_count;
+    for (int64_t i = 0; i < names->count; i++)
+        index_item(names, i);
+    return GRN_OK;
+}
+
+grn_status grn_names_new(grn_pool *pool, grn_names **names)
+{
+    GRN_NEW_OBJECT(pool, *names);
+    return resize_index(*names, FIRST_SLOTS);
+}
+
+grn_status grn_names_from(grn_pool *pool, const char *const *items, int64_t count,
+                          const char *prefix, grn_names **names)
+{
+    GRN_TRY(grn_check_budget(pool->ctx, "names", count, 1, 64));
+    GRN_TRY(grn_names_new(pool, names));
+    for (int64_t i = 0; i < count; i++) {
+        char numbered[64];
+        if (!items)
+            grn_format(pool->ctx, numbered, sizeof numbered, "%s%lld", prefix, (long long)i + 1);
+        else if (!items[i])
+            return GRN_FAIL(pool->ctx, GRN_ERROR_ARGUMENT, "the name at index %lld is NULL",
+                            (long long)i);
+        GRN_TRY(grn_names_append(*names, items ? items[i] : numbered));
+    }
+    return GRN_OK;
+}
+
+grn_status grn_names_append(grn_names *names, const char *name)
+{
+    grn_pool *pool = &names->object.pool;
+    if (2 * names->count >= names->slot_count)
+        GRN_TRY(resize_index(names, 4 * names->slot_count));
+    GRN_GROW(pool, names->items, names->capacity, names->count + 1);
+    GRN_NEW_TEXT(pool, names->items[names->count], name);
+    index_item(names, names->count++);
+    return GRN_OK;
+}
+
+grn_status grn_names_intern(grn_names *names, const char *name, int64_t *index)
+{
+    const int64_t found = grn_names_find(names, name);
+    if (found < 0)
+        GRN_TRY(grn_names_append(names, name));
+    if (index)
+        *index = found < 0 ? names->count - 1 : found;
+    return GRN_OK;
+}
+
+grn_status grn_names_intern_all(grn_names *names, const grn_names *more)
+{
+    for (int64_t i = 0; i < more->count; i++)
+        GRN_TRY(grn_names_intern(names, more->items[i], NULL));
+    return GRN_OK;
+}
+
+int64_t grn_names_find(const grn_names *names, const char *name)
+{
+    return *slot_for(names, name) - 1;
+}
+
+grn_status grn_names_locate(grn_pool *pool, const grn_names *names, const grn_names *within,
+                            int64_t **places)
+{
+    GRN_NEW(pool, *places, names->count);
+    for (int64_t i = 0; i < names->count; i++)
+        (*places)[i] = grn_names_find(within, names->items[i]);
+    return GRN_OK;
+}
+
+int64_t grn_names_overlap(const grn_names *names, const grn_names *within)
+{
+    int64_t overlap = 0;
+    for (int64_t i = 0; i < names->count; i++)
+        overlap += grn_names_find(within, names->items[i]) >= 0;
+    return overlap;
+}
+
+static int compare_texts(const void *first, const void *second)
+{
+    return strcmp(*(const char *const *)first, *(const char *const *)second);
+}
+
+grn_status grn_names_sorted(grn_pool *pool, const grn_names *names, int64_t **order)
+{
+    GRN_SCRATCH(scratch, pool->ctx);
+    const char **sorted;
+    GRN_NEW(&scratch, sorted, names->count);
+    GRN_NEW(pool, *order, names->count);
+    for (int64_t i = 0; i < names->count; i++)
+        sorted[i] = names->items[i];
+    qsort(sorted, (size_t)names->count, sizeof *sorted, compare_texts);
+    for (int64_t i = 0; i < names->count; i++)
+        (*order)[i] = grn_names_find(names, sorted[i]);
+    return GRN_OK;
+}
+
+grn_status grn_names_check_distinct(grn_context *ctx, const grn_names *names, const char *kind)
+{
+    for (int64_t i = 0; i < names->count; i++) {
+        const int64_t first = grn_names_find(names, names->items[i]);
+        if (!*names->items[i])
+            return GRN_FAIL(ctx, GRN_ERROR_DATA, "%s %lld has no name", kind, (long long)i + 1);
+        if (first != i)
+            return GRN_FAIL(
+                ctx, GRN_ERROR_DATA,
+                "duplicate name: '%s' is both %s %lld and %s %lld; rename or merge them",
+                names->items[i], kind, (long long)first + 1, kind, (long long)i + 1);
+    }
+    return GRN_OK;
+}

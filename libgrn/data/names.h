@@ -1,0 +1,50 @@
+/* A list of names with a hash index. Once filled it is shared, and never changes. */
+#ifndef GRN_DATA_NAMES_H
+#define GRN_DATA_NAMES_H
+
+#include "core/pool.h"
+
+typedef struct grn_names {
+    grn_object object;
+    const char **items;
+    int64_t count, capacity;
+    int64_t *slots; /* an item's index + 1, or 0 */
+    int64_t slot_count;
+} grn_names;
+
+GRN_MUST_CHECK grn_status grn_names_new(grn_pool *pool, grn_names **names);
+
+/* With NULL `items`, the names are `prefix` and a number from 1. */
+GRN_MUST_CHECK grn_status grn_names_from(grn_pool *pool, const char *const *items, int64_t count,
+                                         const char *prefix, grn_names **names);
+
+/* Adds a name, even if it is there already. */
+GRN_MUST_CHECK grn_status grn_names_append(grn_names *names, const char *name);
+
+/* Finds a name, or else adds it. `index` may be NULL. */
+GRN_MUST_CHECK grn_status grn_names_intern(grn_names *names, const char *name, int64_t *index);
+GRN_MUST_CHECK grn_status grn_names_intern_all(grn_names *names, const grn_names *more);
+
+/* The first place of a name, or -1. */
+int64_t grn_names_find(const grn_names *names, const char *name);
+
+/* For each of `names`, its place in `within`, or -1. */
+GRN_MUST_CHECK grn_status grn_names_locate(grn_pool *pool, const grn_names *names,
+                                           const grn_names *within, int64_t **places);
+
+/* How many of `names` are in `within`. */
+int64_t grn_names_overlap(const grn_names *names, const grn_names *within);
+
+/* The places of the names in byte order. */
+GRN_MUST_CHECK grn_status grn_names_sorted(grn_pool *pool, const grn_names *names, int64_t **order);
+
+/* Fails on an empty or repeated name, giving both positions. `kind` is such as "gene". */
+GRN_MUST_CHECK grn_status grn_names_check_distinct(grn_context *ctx, const grn_names *names,
+                                                   const char *kind);
+
+static inline const char *grn_names_at(const grn_names *names, int64_t index)
+{
+    return grn_in_range(index, names->count) ? names->items[index] : NULL;
+}
+
+#endif

@@ -1,0 +1,243 @@
+#include "data/network.h"
+
+#include <math.h>
+
+#include "core/executor.h"
+
+grn_status grn_network_new(grn_pool *pool, const grn_names *regulators, const grn_names *targets,
+                           grn_network **network)
+{
+    GRN_TRY(grn_check_budget(pool->ctx, "pairs of a regulator and a target", regulators->count,
+                             targets->count, sizeof(double) + 1));
+    grn_network *made;
+    GRN_NEW_OBJECT(pool, made);
+    grn_pool *own = &made->object.pool;
+    GRN_TRY(grn_pool_hold(own, regulators));
+    GRN_TRY(grn_pool_hold(own, targets));
+    made->regulators = regulators;
+    made->targets = targets;
+    made->cells = regulators->count * targets->count;
+    GRN_NEW(own, made->scores, made->cells);
+    GRN_NEW(own, made->signs, made->cells);
+    GRN_TRY(grn_names_locate(own, targets, regulators, &made->self));
+    *network = made;
+    return GRN_OK;
+}
+
+grn_status grn_network_add_column(grn_network *network, const char *name, double **values)
+{
+    grn_pool *own = &network->object.pool;
+    if (!network->column_names)
+        GRN_TRY(grn_names_new(own, &network->column_names));
+    const int64_t column = network->column_names->count;
+    GRN_GROW(own, network->columns, network->column_capacity, column + 1);
+    GRN_NEW(own, network->columns[column], network->cells);
+    *values = network->columns[column];
+    return grn_names_append(network->column_names, name);
+}
+
+void grn_network_fill(grn_network *network, double score)
+{
+    const int64_t regulators = network->regulators->count;
+    for (int64_t t = 0; t < network->targets->count; t++)
+        for (int64_t r = 0; r < regulators; r++)
+            network->scores[t * regulators + r] = r == network->self[t] ? 0 : score;
+}
+
+void grn_network_set(grn_network *network, int64_t regulator, int64_t target, double value,
+                     int8_t sign)
+{
+    if (regulator == network->self[target])
+        return;
+    const int64_t cell = target * network->regulators->count + regulator;
+    network->scores[cell] = fabs(value);
+    network->signs[cell] = (int8_t)(value < 0   ? GRN_SIGN_NEGATIVE
+                                    : value > 0 ? sign
+                                                : GRN_SIGN_UNKNOWN);
+}
+
+grn_status grn_network_from_dense(grn_context *context, int64_t regulators, int64_t targets,
+                                  const char *const *regulator_names,
+                                  const char *const *target_names, const double *scores,
+                                  const int8_t *signs, grn_network **network)
+{
+    GRN_REQUIRE_IN(context, regulators > 0 && targets > 0 && regulator_names && target_names);
+    GRN_REQUIRE_IN(context, scores && network);
+    GRN_SCRATCH(pool, context);
+    grn_names *from, *to;
+    grn_network *made;
+    GRN_TRY(grn_names_from(&pool, regulator_names, regulators, NULL, &from));
+    GRN_TRY(grn_names_from(&pool, target_names, targets, NULL, &to));
+    GRN_TRY(grn_names_check_distinct(context, from, "regulator"));
+    GRN_TRY(grn_names_check_distinct(context, to, "target"));
+    GRN_TRY(grn_network_new(&pool, from, to, &made));
+    for (int64_t i = 0; i < made->cells; i++) {
+        const int8_t sign = (int8_t)(signs ? signs[i] : 0);
+        if (scores[i] < 0 || isinf(scores[i]) || sign < -1 || sign > 1)
+            return GRN_FAIL(context, GRN_ERROR_DATA,
+                            "the pair %s, %s needs a finite score of at least 0, or NaN, and a "
+                            "sign of -1, 0 or 1",
+                            from->items[i / targets], to->items[i % targets]);
+        grn_network_set(made, i / targets, i % targets, scores[i], sign);
+    }
+    *network = grn_retain(made);
+    return GRN_OK;
+}
+
+void grn_network_free(grn_network *network)
+{
+    grn_release(network);
+}
+
+grn_status grn_network_genes(grn_pool *pool, const grn_network *network, grn_names **genes)
+{
+    GRN_TRY(grn_names_new(pool, genes));
+    GRN_TRY(grn_names_intern_all(*genes, network->regulators));
+    return grn_names_intern_all(*genes, network->targets);
+}
+
+/* Edges below the result cannot be among the best `top`. */
+static grn_status lowest_kept(grn_context *ctx, const grn_network *network, int64_t top,
+                              double *lowest)
+{
+    GRN_SCRATCH(pool, ctx);
+    double *kept;
+    GRN_NEW(&pool, kept, 2 * top + 1);
+    *lowest = 0;
+    for (int64_t cell = 0, count = 0; cell < network->cells; cell++) {
+        if (!(network->scores[cell] > *lowest))
+            continue;
+        kept[count++] = network->scores[cell];
+        if (count == 2 * top + 1) {
+            *lowest = grn_median(kept, count);
+            memmove(kept, kept + top + 1, (size_t)top * sizeof *kept);
+            count = top;
+        }
+    }
+    return GRN_OK;
+}
+
+grn_status grn_network_rank(grn_pool *pool, const grn_network *network, int64_t top,
+                            grn_entry **edges, int64_t *count)
+{
+    const int64_t regulators = network->regulators->count, targets = network->targets->count;
+    double lowest = 0;
+    if (top > 0 && top < network->cells / 4)
+        GRN_TRY(lowest_kept(pool->ctx, network, top, &lowest));
+    lowest = fmax(lowest, nextafter(0, 1));
+
+    /* List the edges by regulator name and target name, and the stable sort keeps ties so. */
+    int64_t *regulator_order, *target_order, *next, total = 0;
+    GRN_TRY(grn_names_sorted(pool, network->regulators, &regulator_order));
+    GRN_TRY(grn_names_sorted(pool, network->targets, &target_order));
+    GRN_NEW(pool, next, regulators);
+    for (int64_t t = 0; t < targets; t++)
+        for (int64_t r = 0; r < regulators; r++)
+            next[r] += network->scores[t * regulators + r] >= lowest;
+    for (int64_t i = 0; i < regulators; i++) {
+        const int64_t size = next[regulator_order[i]];
+        next[regulator_order[i]] = total;
+        total += size;
+    }
+    GRN_NEW(pool, *edges, total);
+    for (int64_t i = 0; i < targets; i++) {
+        GRN_TRY(grn_poll(pool->ctx));
+        for (int64_t r = 0, cell = target_order[i] * regulators; r < regulators; r++, cell++)
+            if (network->scores[cell] >= lowest)
+                (*edges)[next[r]++] = (grn_entry){network->scores[cell], cell};
+    }
+    *count = top > 0 ? GRN_MIN(top, total) : total;
+    return grn_sort_descending(pool->ctx, *edges, total);
+}
+
+int64_t grn_network_regulator_count(const grn_network *network)
+{
+    return network ? network->regulators->count : 0;
+}
+
+int64_t grn_network_target_count(const grn_network *network)
+{
+    return network ? network->targets->count : 0;
+}
+
+const char *grn_network_regulator_name(const grn_network *network, int64_t regulator)
+{
+    return network ? grn_names_at(network->regulators, regulator) : NULL;
+}
+
+const char *grn_network_target_name(const grn_network *network, int64_t target)
+{
+    return network ? grn_names_at(network->targets, target) : NULL;
+}
+
+/* Callers' arrays are by regulator. */
+static inline void copy_transposed(const grn_network *network, const void *cells, size_t size,
+                                   void *out)
+{
+    const size_t regulators = (size_t)network->regulators->count,
+                 targets = (size_t)network->targets->count;
+    for (size_t t = 0; t < targets; t++)
+        for (size_t r = 0; r < regulators; r++)
+            memcpy((char *)out + (r * targets + t) * size,
+                   (const char *)cells + (t * regulators + r) * size, size);
+}
+
+grn_status grn_network_copy_scores(const grn_network *network, double *scores)
+{
+    GRN_REQUIRE(network, scores);
+    copy_transposed(network, network->scores, sizeof *scores, scores);
+    return GRN_OK;
+}
+
+grn_status grn_network_copy_signs(const grn_network *network, int8_t *signs)
+{
+    GRN_REQUIRE(network, signs);
+    copy_transposed(network, network->signs, sizeof *signs, signs);
+    return GRN_OK;
+}
+
+int64_t grn_network_column_count(const grn_network *network)
+{
+    return network && network->column_names ? network->column_names->count : 0;
+}
+
+const char *grn_network_column_name(const grn_network *network, int64_t column)
+{
+    return network && network->column_names ? grn_names_at(network->column_names, column) : NULL;
+}
+
+grn_status grn_network_copy_column(const grn_network *network, int64_t column, double *values)
+{
+    GRN_REQUIRE(network, values && grn_in_range(column, grn_network_column_count(network)));
+    copy_transposed(network, network->columns[column], sizeof *values, values);
+    return GRN_OK;
+}
+
+int64_t grn_network_edge_count(const grn_network *network)
+{
+    int64_t count = 0;
+    for (int64_t cell = 0; network && cell < network->cells; cell++)
+        count += network->scores[cell] > 0;
+    return count;
+}
+
+grn_status grn_network_copy_edges(const grn_network *network, int64_t count, int64_t *regulators,
+                                  int64_t *targets, double *scores, int8_t *signs)
+{
+    GRN_REQUIRE(network, count >= 0 && count <= grn_network_edge_count(network));
+    GRN_SCRATCH(pool, network->object.pool.ctx);
+    grn_entry *edges;
+    int64_t ranked;
+    GRN_TRY(grn_network_rank(&pool, network, count, &edges, &ranked));
+    for (int64_t i = 0; i < count; i++) {
+        if (regulators)
+            regulators[i] = edges[i].index % network->regulators->count;
+        if (targets)
+            targets[i] = edges[i].index / network->regulators->count;
+        if (scores)
+            scores[i] = edges[i].value;
+        if (signs)
+            signs[i] = network->signs[edges[i].index];
+    }
+    return GRN_OK;
+}

@@ -1,0 +1,58 @@
+/* The inside of a network. Regulator r and target t are the cell t x regulators + r, since work
+ * is divided by target. */
+#ifndef GRN_DATA_NETWORK_H
+#define GRN_DATA_NETWORK_H
+
+#include <grn/network.h>
+
+#include "data/names.h"
+#include "math/order.h"
+
+struct grn_network {
+    grn_object object;
+    const grn_names *regulators, *targets;
+    int64_t cells;
+    double *scores; /* NaN: not scored */
+    int8_t *signs;
+    int64_t *self; /* by target: its place among the regulators, or -1 */
+
+    grn_names *column_names; /* NULL if there are none */
+    double **columns;
+    int64_t column_capacity;
+
+    /* Set for an edge list without zeros, which is silent about the genes that it does not name. */
+    bool edges_only;
+
+    /* For an edge list, its cells in the order of the file. */
+    int64_t *listed;
+    int64_t listed_count;
+};
+
+/* Every pair starts at 0. */
+GRN_MUST_CHECK grn_status grn_network_new(grn_pool *pool, const grn_names *regulators,
+                                          const grn_names *targets, grn_network **network);
+
+GRN_MUST_CHECK grn_status grn_network_add_column(grn_network *network, const char *name,
+                                                 double **values);
+
+/* Sets every pair but those of a gene with itself. */
+void grn_network_fill(grn_network *network, double score);
+
+/* Stores a value from a file or a caller; a negative one carries its own sign. */
+void grn_network_set(grn_network *network, int64_t regulator, int64_t target, double value,
+                     int8_t sign);
+
+/* The best `top` edges (0: all) as scores and cells, in the order that users see. */
+GRN_MUST_CHECK grn_status grn_network_rank(grn_pool *pool, const grn_network *network, int64_t top,
+                                           grn_entry **edges, int64_t *count);
+
+/* Every gene of the network, regulators first. */
+GRN_MUST_CHECK grn_status grn_network_genes(grn_pool *pool, const grn_network *network,
+                                            grn_names **genes);
+
+static inline int8_t grn_sign_of(double value)
+{
+    return (int8_t)((value > 0) - (value < 0));
+}
+
+#endif

@@ -1,0 +1,133 @@
+/* What was done to each sample, and how samples follow one another in time. */
+#include <math.h>
+
+#include "data/dataset.h"
+#include "math/order.h"
+
+static bool is_sample(const grn_dataset *dataset, int64_t sample)
+{
+    return grn_in_range(sample, dataset->samples->count);
+}
+
+static grn_status refuse(const grn_dataset *dataset, int64_t sample, const char *reason)
+{
+    return GRN_FAIL(dataset->object.pool.ctx, GRN_ERROR_DATA, "sample %s %s",
+                    dataset->samples->items[sample], reason);
+}
+
+static const char CONTRADICTION[] = "cannot be a wild type and also have a perturbed gene";
+
+grn_status grn_dataset_set_wildtype(grn_dataset *dataset, int64_t sample)
+{
+    GRN_REQUIRE(dataset, is_sample(dataset, sample));
+    if (dataset->sample_info[sample].perturbed_count > 0)
+        return refuse(dataset, sample, CONTRADICTION);
+    dataset->sample_info[sample].wildtype = true;
+    return GRN_OK;
+}
+
+grn_status grn_dataset_add_perturbation(grn_dataset *dataset, int64_t sample, grn_perturbation kind,
+                                        int64_t gene)
+{
+    GRN_REQUIRE(dataset, is_sample(dataset, sample) && grn_in_range(gene, dataset->genes->count));
+    GRN_REQUIRE(dataset, grn_in_range(kind, GRN_OVEREXPRESSION + 1));
+    grn_sample *info = &dataset->sample_info[sample];
+    if (info->wildtype)
+        return refuse(dataset, sample, CONTRADICTION);
+    for (int64_t i = 0; i < info->perturbed_count; i++)
+        if (info->perturbed[i].gene == gene)
+            return info->perturbed[i].kind == kind
+                       ? GRN_OK
+                       : refuse(dataset, sample, "perturbs one gene in two ways");
+    GRN_GROW(&dataset->object.pool, info->perturbed, info->perturbed_capacity,
+             info->perturbed_count + 1);
+    info->perturbed[info->perturbed_count++] = (grn_perturbed_gene){kind, gene};
+    return GRN_OK;
+}
+
+grn_status grn_dataset_set_stimulus(grn_dataset *dataset, int64_t sample, const char *stimulus)
+{
+    GRN_REQUIRE(dataset, is_sample(dataset, sample) && stimulus && *stimulus);
+    return grn_names_intern(dataset->stimuli, stimulus, &dataset->sample_info[sample].stimulus);
+}
+
+static grn_status check_step(const grn_dataset *dataset, int64_t sample, double step)
+{
+    if (step >= 1 / GRN_MAX_VALUE && step <= GRN_MAX_VALUE)
+        return GRN_OK;
+    return refuse(dataset, sample,
+                  "must come from 1e-30 to 1e30 time units after the sample before it");
+}
+
+/* Entries of minus the time and the sample, earliest first. */
+static grn_status order_series(grn_pool *pool, const grn_dataset *dataset, const int64_t *samples,
+                               const double *times, int64_t count, grn_entry **ordered)
+{
+    grn_entry *entries;
+    GRN_NEW(pool, entries, count);
+    for (int64_t i = 0; i < count; i++)
+        entries[i] = (grn_entry){-(double)samples[i], i};
+    GRN_TRY(grn_sort_descending(pool->ctx, entries, count));
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t given = entries[i].index, sample = samples[given];
+        const grn_sample *info = &dataset->sample_info[sample];
+        if (info->series >= 0 || grn_sample_in_series(info) ||
+            (i > 0 && entries[i - 1].index == sample))
+            return refuse(dataset, sample, "is in a series already");
+        entries[i] = (grn_entry){-times[given], sample};
+    }
+    GRN_TRY(grn_sort_descending(pool->ctx, entries, count));
+    for (int64_t i = 1; i < count; i++)
+        if (entries[i].value != entries[i - 1].value)
+            GRN_TRY(check_step(dataset, entries[i].index, entries[i - 1].value - entries[i].value));
+    *ordered = entries;
+    return GRN_OK;
+}
+
+grn_status grn_dataset_add_series(grn_dataset *dataset, const int64_t *samples, const double *times,
+                                  int64_t count)
+{
+    GRN_REQUIRE(dataset, samples && times && count > 0);
+    for (int64_t i = 0; i < count; i++)
+        GRN_REQUIRE(dataset, is_sample(dataset, samples[i]) && isfinite(times[i]));
+    GRN_SCRATCH(pool, dataset->object.pool.ctx);
+    grn_entry *entries;
+    GRN_TRY(order_series(&pool, dataset, samples, times, count, &entries));
+
+    for (int64_t start = 0, end, previous = -1; start < count;
+         previous = entries[start].index, start = end) {
+        end = grn_tie_end(entries, start, count);
+        for (int64_t i = start; i < end; i++) {
+            grn_sample *info = &dataset->sample_info[entries[i].index];
+            info->series = dataset->series_count;
+            info->time = -entries[i].value;
+            info->point = entries[start].index;
+            info->next_replicate = i + 1 < end ? entries[i + 1].index : -1;
+            info->previous = previous;
+            info->step = start > 0 ? entries[start - 1].value - entries[i].value : 0;
+            info->followed = end < count;
+        }
+    }
+    dataset->series_count++;
+    return GRN_OK;
+}
+
+grn_status grn_dataset_set_predecessor(grn_dataset *dataset, int64_t sample, int64_t predecessor,
+                                       double step)
+{
+    GRN_REQUIRE(dataset, is_sample(dataset, sample) && is_sample(dataset, predecessor));
+    GRN_TRY(check_step(dataset, sample, step));
+    grn_sample *info = dataset->sample_info;
+    if (info[sample].series >= 0 || info[sample].previous >= 0)
+        return refuse(dataset, sample, "has its place in a series already");
+    const int64_t point = info[predecessor].point;
+    for (int64_t earlier = point; earlier >= 0;
+         earlier = info[sample].followed ? info[earlier].previous : -1)
+        if (earlier == sample)
+            return refuse(dataset, sample, "would come before itself");
+    info[sample].previous = point;
+    info[sample].step = step;
+    for (int64_t replicate = point; replicate >= 0; replicate = info[replicate].next_replicate)
+        info[replicate].followed = true;
+    return GRN_OK;
+}

@@ -1,0 +1,92 @@
+/* Which of a dataset's genes are regulators and targets. */
+#include "core/text.h"
+#include "data/dataset.h"
+
+/* The names in lower case, or else without a version such as ".12" at the end. */
+static grn_status simplify(grn_pool *pool, const grn_names *names, bool fold_case,
+                           grn_names **simpler)
+{
+    GRN_TRY(grn_names_new(pool, simpler));
+    for (int64_t i = 0; i < names->count; i++) {
+        char *name;
+        GRN_NEW_TEXT(pool, name, names->items[i]);
+        for (char *letter = name; fold_case && *letter; letter++)
+            if (*letter >= 'A' && *letter <= 'Z')
+                *letter = (char)(*letter - 'A' + 'a');
+        char *dot = strrchr(name, '.');
+        if (!fold_case && dot && !dot[1 + strspn(dot + 1, "0123456789")])
+            *dot = '\0';
+        GRN_TRY(grn_names_append(*simpler, name));
+    }
+    return GRN_OK;
+}
+
+static grn_status explain_mismatch(grn_pool *pool, const grn_dataset *data, const grn_names *listed,
+                                   const char **hint)
+{
+    static const char *const hints[] = {"they would match without version suffixes",
+                                        "they would match in another letter case"};
+    *hint = "check that both files use the same kind of name";
+    if (grn_names_overlap(listed, data->samples) > 0)
+        *hint = "they match the other axis, so check --genes-in";
+    for (int fold_case = 0; fold_case < 2; fold_case++) {
+        grn_names *simple_list, *simple_genes;
+        GRN_TRY(simplify(pool, listed, fold_case, &simple_list));
+        GRN_TRY(simplify(pool, data->genes, fold_case, &simple_genes));
+        if (grn_names_overlap(simple_list, simple_genes) > 0)
+            *hint = hints[fold_case];
+    }
+    return GRN_OK;
+}
+
+grn_status grn_dataset_select(grn_dataset *dataset, const grn_names *listed, const char *role,
+                              grn_gene_subset *subset)
+{
+    grn_pool *own = &dataset->object.pool;
+    grn_examples missing = {0};
+    for (int64_t i = 0; i < listed->count; i++)
+        if (grn_names_find(dataset->genes, listed->items[i]) < 0)
+            grn_examples_add(&missing, listed->items[i]);
+    if (missing.count == listed->count) {
+        GRN_SCRATCH(pool, own->ctx);
+        const char *hint;
+        GRN_TRY(explain_mismatch(&pool, dataset, listed, &hint));
+        return GRN_FAIL(own->ctx, GRN_ERROR_DATA,
+                        "none of the %lld %s (%s) is a gene of the data; %s",
+                        (long long)listed->count, role, missing.text, hint);
+    }
+
+    grn_names *names;
+    int64_t *genes;
+    GRN_TRY(grn_names_new(own, &names));
+    for (int64_t gene = 0; gene < dataset->genes->count; gene++)
+        if (grn_names_find(listed, dataset->genes->items[gene]) >= 0)
+            GRN_TRY(grn_names_append(names, dataset->genes->items[gene]));
+    GRN_TRY(grn_names_locate(own, names, dataset->genes, &genes));
+    *subset = (grn_gene_subset){names, genes, names->count};
+    if (missing.count)
+        grn_log(own->ctx, GRN_LOG_WARNING, "%s: %lld of %lld matched; not in the data: %s", role,
+                (long long)names->count, (long long)names->count + missing.count, missing.text);
+    return GRN_OK;
+}
+
+static grn_status select_names(grn_dataset *dataset, const char *const *names, int64_t count,
+                               const char *role, grn_gene_subset *subset)
+{
+    GRN_SCRATCH(pool, dataset->object.pool.ctx);
+    grn_names *listed;
+    GRN_TRY(grn_names_from(&pool, names, count, NULL, &listed));
+    return grn_dataset_select(dataset, listed, role, subset);
+}
+
+grn_status grn_dataset_set_regulators(grn_dataset *dataset, const char *const *names, int64_t count)
+{
+    GRN_REQUIRE(dataset, names && count > 0);
+    return select_names(dataset, names, count, "regulators", &dataset->regulators);
+}
+
+grn_status grn_dataset_set_targets(grn_dataset *dataset, const char *const *names, int64_t count)
+{
+    GRN_REQUIRE(dataset, names && count > 0);
+    return select_names(dataset, names, count, "targets", &dataset->targets);
+}

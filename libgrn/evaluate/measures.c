@@ -1,0 +1,68 @@
+#include "evaluate/measures.h"
+
+#include <math.h>
+
+double grn_aupr_dream4(const grn_ranked_pairs *ranked)
+{
+    double area = 0, seen = 0, found = 0;
+    for (int64_t i = 0; i < ranked->block_count; i++) {
+        const double pairs = (double)ranked->blocks[i].pairs, hits = (double)ranked->blocks[i].hits;
+        if (hits > 0)
+            area += hits / pairs *
+                    (hits + (seen > 0 ? (found - hits / pairs * seen) * log1p(pairs / seen) : 0));
+        seen += pairs;
+        found += hits;
+    }
+    return area / (double)ranked->positives;
+}
+
+double grn_aupr_dream5(const grn_ranked_pairs *ranked)
+{
+    double area = 0, rank = 0, found = 0, precision = 0;
+    for (int64_t i = 0; i < ranked->block_count; i++) {
+        const double share = (double)ranked->blocks[i].hits / (double)ranked->blocks[i].pairs;
+        for (int64_t step = 0; step < ranked->blocks[i].pairs; step++) {
+            const double before = precision;
+            found += share;
+            precision = found / ++rank;
+            area += rank > 1 ? share * (before + precision) / 2 : 0;
+        }
+    }
+    /* With one true edge the challenge would divide by 0. */
+    return ranked->positives > 1 ? area / (double)(ranked->positives - 1) : grn_aupr_dream4(ranked);
+}
+
+double grn_auroc(const grn_ranked_pairs *ranked)
+{
+    double area = 0, found = 0;
+    for (int64_t i = 0; i < ranked->block_count; i++) {
+        const double hits = (double)ranked->blocks[i].hits;
+        area += ((double)ranked->blocks[i].pairs - hits) * (found + hits / 2);
+        found += hits;
+    }
+    return area / (double)ranked->positives / (double)(ranked->pairs - ranked->positives);
+}
+
+static double ratio(double part, double whole)
+{
+    return whole > 0 ? part / whole : 0;
+}
+
+grn_confusion grn_confusion_above(const grn_ranked_pairs *ranked, double threshold)
+{
+    double called = 0, right = 0;
+    for (int64_t i = 0; i < ranked->block_count; i++) {
+        if (ranked->blocks[i].score > threshold) {
+            called += (double)ranked->blocks[i].pairs;
+            right += (double)ranked->blocks[i].hits;
+        }
+    }
+    const double all = (double)ranked->pairs, positives = (double)ranked->positives;
+    return (grn_confusion){
+        .precision = ratio(right, called),
+        .recall = right / positives,
+        .f1 = 2 * right / (called + positives),
+        .mcc = ratio(right * all - called * positives,
+                     sqrt(called * positives * (all - called) * (all - positives))),
+    };
+}

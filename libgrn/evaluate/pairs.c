@@ -1,0 +1,215 @@
+#include "evaluate/pairs.h"
+
+#include <math.h>
+
+#include "core/executor.h"
+
+/* A network seen through the genes of both files. */
+typedef struct {
+    const grn_network *network;
+    int64_t *regulators, *targets; /* by gene, or -1 */
+} view;
+
+typedef struct {
+    const grn_pair_rules *rules;
+    grn_names *genes; /* the gold standard's come first */
+    int64_t gold_genes;
+    view network, gold, excluded;
+    bool *can_regulate, *can_be_target;
+    double *priorities; /* by cell, for a file whose order is its ranking; otherwise NULL */
+} universe;
+
+static grn_status view_of(grn_pool *pool, const grn_names *genes, const grn_network *network,
+                          view *seen)
+{
+    seen->network = network;
+    GRN_TRY(grn_names_locate(pool, genes, network->regulators, &seen->regulators));
+    return grn_names_locate(pool, genes, network->targets, &seen->targets);
+}
+
+static int64_t cell_in(const view *seen, int64_t from, int64_t to)
+{
+    if (!seen->network || seen->regulators[from] < 0 || seen->targets[to] < 0)
+        return -1;
+    return seen->targets[to] * seen->network->regulators->count + seen->regulators[from];
+}
+
+static double score_in(const view *seen, int64_t from, int64_t to)
+{
+    const int64_t cell = cell_in(seen, from, to);
+    return cell < 0 ? (double)NAN : seen->network->scores[cell];
+}
+
+static bool has_edge_from(const view *gold, int64_t gene)
+{
+    for (int64_t cell = gold->regulators[gene]; cell >= 0 && cell < gold->network->cells;
+         cell += gold->network->regulators->count)
+        if (gold->network->scores[cell] > 0)
+            return true;
+    return false;
+}
+
+static grn_status mark_roles(grn_pool *pool, universe *all)
+{
+    const grn_pair_rules *rules = all->rules;
+    GRN_NEW(pool, all->can_regulate, all->genes->count);
+    GRN_NEW(pool, all->can_be_target, all->genes->count);
+    for (int64_t gene = 0; gene < all->genes->count; gene++) {
+        const char *name = all->genes->items[gene];
+        const bool regulates =
+            rules->dream5 ? has_edge_from(&all->gold, gene) : all->gold.regulators[gene] >= 0;
+        all->can_regulate[gene] =
+            (rules->all_pairs || regulates) &&
+            (!rules->regulators || grn_names_find(rules->regulators, name) >= 0);
+        all->can_be_target[gene] = (rules->all_pairs || !rules->dream5 || gene < all->gold_genes) &&
+                                   (!rules->targets || grn_names_find(rules->targets, name) >= 0);
+    }
+    return GRN_OK;
+}
+
+/* DREAM5 has no ties: the order of the file is the ranking, or else the order that we write. */
+static grn_status prioritise(grn_pool *pool, universe *all)
+{
+    const grn_network *network = all->network.network;
+    grn_entry *edges = NULL;
+    int64_t count = network->listed_count;
+    if (!network->listed)
+        GRN_TRY(grn_network_rank(pool, network, 0, &edges, &count));
+    GRN_NEW(pool, all->priorities, network->cells);
+    for (int64_t rank = 0; rank < count; rank++)
+        all->priorities[edges ? edges[rank].index : network->listed[rank]] = (double)(count - rank);
+    return GRN_OK;
+}
+
+static grn_status build_universe(grn_pool *pool, const grn_network *network,
+                                 const grn_network *gold, universe *all)
+{
+    GRN_TRY(grn_network_genes(pool, gold, &all->genes));
+    all->gold_genes = all->genes->count;
+    GRN_TRY(grn_names_intern_all(all->genes, network->regulators));
+    GRN_TRY(grn_names_intern_all(all->genes, network->targets));
+    GRN_TRY(view_of(pool, all->genes, network, &all->network));
+    GRN_TRY(view_of(pool, all->genes, gold, &all->gold));
+    if (all->rules->excluded)
+        GRN_TRY(view_of(pool, all->genes, all->rules->excluded, &all->excluded));
+    if (all->rules->dream5)
+        GRN_TRY(prioritise(pool, all));
+    return mark_roles(pool, all);
+}
+
+static bool counts(const universe *all, int64_t from, int64_t to)
+{
+    const bool only_listed =
+        !all->gold.network->edges_only && !all->rules->dream5 && !all->rules->all_pairs;
+    return from != to && all->can_regulate[from] && all->can_be_target[to] &&
+           !(only_listed && isnan(score_in(&all->gold, from, to)));
+}
+
+typedef struct {
+    double key; /* what ranks it: above 0, or 0 if listed as 0, or NaN if not listed */
+    double score;
+    bool hit, excluded;
+} pair;
+
+static pair look_up(const universe *all, int64_t from, int64_t to)
+{
+    const int64_t cell = cell_in(&all->network, from, to);
+    pair found = {.score = score_in(&all->network, from, to),
+                  .hit = score_in(&all->gold, from, to) > 0,
+                  .excluded = score_in(&all->excluded, from, to) > 0};
+    found.key = cell >= 0 && all->priorities ? all->priorities[cell] : found.score;
+    if (found.key == 0 && (all->priorities || all->network.network->edges_only))
+        found.key = (double)NAN;
+    return found;
+}
+
+/* An entry's index is twice its place among the scores, plus one for a true edge. */
+typedef struct {
+    grn_entry *entries;
+    double *scores; /* kept only if they are not the keys */
+    int64_t count;
+    grn_tie_block zeros, unlisted;
+} tally;
+
+static void add_pair(const universe *all, int64_t from, int64_t to, tally *sorted)
+{
+    pair found = look_up(all, from, to);
+    if (all->rules->undirected) {
+        if (from > to && counts(all, to, from))
+            return;
+        const pair back = look_up(all, to, from);
+        found = (pair){fmax(found.key, back.key), fmax(found.score, back.score),
+                       found.hit || back.hit, found.excluded || back.excluded};
+    }
+    if (found.excluded)
+        return;
+    if (found.key > 0) {
+        if (sorted->scores)
+            sorted->scores[sorted->count] = found.score;
+        sorted->entries[sorted->count] = (grn_entry){found.key, 2 * sorted->count + found.hit};
+        sorted->count++;
+        return;
+    }
+    grn_tie_block *block = found.key == 0 ? &sorted->zeros : &sorted->unlisted;
+    block->pairs++;
+    block->hits += found.hit;
+}
+
+static grn_status tally_pairs(grn_pool *pool, const universe *all, tally *sorted)
+{
+    const grn_network *network = all->network.network;
+    const int64_t most =
+        GRN_MAX(grn_network_edge_count(network), all->priorities ? network->listed_count : 0);
+    int64_t *regulators, count = 0;
+    *sorted = (tally){.unlisted.score = (double)NAN};
+    GRN_NEW(pool, sorted->entries, most);
+    if (all->priorities)
+        GRN_NEW(pool, sorted->scores, most);
+    GRN_NEW(pool, regulators, all->genes->count);
+    for (int64_t gene = 0; gene < all->genes->count; gene++)
+        if (all->can_regulate[gene])
+            regulators[count++] = gene;
+    for (int64_t to = 0; to < all->genes->count; to++) {
+        GRN_TRY(grn_poll(pool->ctx));
+        for (int64_t i = 0; i < count; i++)
+            if (counts(all, regulators[i], to))
+                add_pair(all, regulators[i], to, sorted);
+    }
+    return grn_sort_descending(pool->ctx, sorted->entries, sorted->count);
+}
+
+static void add_block(grn_ranked_pairs *ranked, grn_tie_block block)
+{
+    ranked->blocks[ranked->block_count] = block;
+    ranked->block_count += block.pairs > 0;
+    ranked->pairs += block.pairs;
+    ranked->positives += block.hits;
+}
+
+grn_status grn_rank_pairs(grn_pool *pool, const grn_pair_rules *rules, const grn_network *network,
+                          const grn_network *gold, grn_ranked_pairs *ranked)
+{
+    GRN_SCRATCH(scratch, pool->ctx);
+    universe all = {.rules = rules};
+    tally sorted;
+    GRN_TRY(build_universe(&scratch, network, gold, &all));
+    GRN_TRY(tally_pairs(&scratch, &all, &sorted));
+
+    *ranked = (grn_ranked_pairs){.gold_genes = all.gold_genes};
+    for (int64_t gene = 0; gene < all.gold_genes; gene++)
+        ranked->gold_genes_missing +=
+            all.network.regulators[gene] < 0 && all.network.targets[gene] < 0;
+    GRN_NEW(pool, ranked->blocks, sorted.count + 2);
+    for (int64_t start = 0, end; start < sorted.count; start = end) {
+        end = grn_tie_end(sorted.entries, start, sorted.count);
+        const grn_entry *first = &sorted.entries[start];
+        grn_tie_block block = {sorted.scores ? sorted.scores[first->index / 2] : first->value,
+                               end - start, 0};
+        for (int64_t i = start; i < end; i++)
+            block.hits += sorted.entries[i].index % 2;
+        add_block(ranked, block);
+    }
+    add_block(ranked, sorted.zeros);
+    add_block(ranked, sorted.unlisted);
+    return GRN_OK;
+}

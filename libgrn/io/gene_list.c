@@ -1,0 +1,87 @@
+#include "io/gene_list.h"
+
+#include <grn/gene_list.h>
+
+#include "core/text.h"
+#include "io/table.h"
+
+static const char HEADER_WORDS[] =
+    "regulator|regulators|tfs|target|targets|gene|genes|name|symbol|gene-id|gene-name|gene-symbol";
+
+grn_status grn_names_read(grn_pool *pool, const char *path, grn_names **names)
+{
+    *names = NULL;
+    if (!*path)
+        return GRN_OK;
+    GRN_SCRATCH(scratch, pool->ctx);
+    grn_table table;
+    grn_names *first_row;
+    GRN_TRY(grn_table_open(&scratch, path, &table));
+    GRN_TRY(grn_names_new(pool, names));
+    if (table.count > 0 && grn_text_is(table.fields[0], HEADER_WORDS))
+        GRN_TRY(grn_table_next(&table));
+    GRN_TRY(
+        grn_names_from(&scratch, (const char *const *)table.fields, table.count, "", &first_row));
+    int64_t rows = 0;
+    for (; table.count > 0; rows++) {
+        if (*table.fields[0])
+            GRN_TRY(grn_names_intern(*names, table.fields[0], NULL));
+        GRN_TRY(grn_table_next(&table));
+    }
+    if (rows == 1)
+        GRN_TRY(grn_names_intern_all(*names, first_row));
+    if ((*names)->count == 0)
+        return GRN_FAIL_AT(pool->ctx, table.lines.path, 0,
+                           "the list has no names in its first column");
+    return GRN_OK;
+}
+
+struct grn_gene_list {
+    grn_object object;
+    grn_names *names;
+};
+
+grn_status grn_gene_list_read(grn_context *context, const char *path, grn_gene_list **list)
+{
+    GRN_REQUIRE_IN(context, path && *path && list);
+    GRN_SCRATCH(pool, context);
+    grn_gene_list *made;
+    GRN_NEW_OBJECT(&pool, made);
+    GRN_TRY(grn_names_read(&made->object.pool, path, &made->names));
+    *list = grn_retain(made);
+    return GRN_OK;
+}
+
+void grn_gene_list_free(grn_gene_list *list)
+{
+    grn_release(list);
+}
+
+int64_t grn_gene_list_count(const grn_gene_list *list)
+{
+    return list ? list->names->count : 0;
+}
+
+const char *const *grn_gene_list_names(const grn_gene_list *list)
+{
+    return list ? list->names->items : NULL;
+}
+
+static grn_status split_at(const char *cell, const char *const *separators, const grn_names *genes,
+                           grn_names *pieces)
+{
+    if (!*separators || grn_names_find(genes, cell) >= 0)
+        return grn_names_append(pieces, cell);
+    GRN_SCRATCH(pool, pieces->object.pool.ctx);
+    char *list;
+    GRN_NEW_TEXT(&pool, list, cell);
+    for (const char *item; (item = grn_text_next_item(&list, *separators));)
+        GRN_TRY(split_at(item, separators + 1, genes, pieces));
+    return GRN_OK;
+}
+
+grn_status grn_gene_cell_split(const char *cell, const grn_names *genes, grn_names *pieces)
+{
+    static const char *const separators[] = {",;|\t", " +", NULL};
+    return split_at(cell, separators, genes, pieces);
+}

@@ -1,0 +1,84 @@
+#include "io/network_matrix.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "core/text.h"
+#include "io/grid.h"
+
+static const char REGULATOR_CORNER[] = "regulator";
+
+bool grn_is_matrix_header(const grn_table *table)
+{
+    return (table->count == table->width - 1 && table->written == table->count) ||
+           table->width > 4 || grn_text_is(table->fields[0], "|regulator|target");
+}
+
+grn_status grn_network_matrix_read(grn_pool *pool, grn_table *table, grn_network **network)
+{
+    const char *path = table->lines.path;
+    grn_grid grid;
+    GRN_TRY(grn_grid_read(table, DBL_MAX, true, &grid));
+    if (grid.bad.text)
+        return GRN_FAIL_AT(pool->ctx, path, grid.lines[grid.bad.row],
+                           "'%.60s' is not a finite number; if this is an edge list and not a "
+                           "matrix, start it with the header regulator, target, score",
+                           grid.bad.text);
+    const bool by_regulator = grid.corner && grn_text_is(grid.corner, REGULATOR_CORNER);
+    if (!by_regulator && grid.corner && !grn_text_is(grid.corner, "|target"))
+        return GRN_FAIL_AT(
+            pool->ctx, path, grid.header_line,
+            "the corner cell '%s' does not say what the rows are; make it regulator or target",
+            grid.corner);
+    if (grid.corner && !*grid.corner)
+        grn_log(pool->ctx, GRN_LOG_NOTE,
+                "%s: the rows are taken as targets; if they are regulators, put regulator in the "
+                "corner cell",
+                path);
+
+    const grn_names *regulators = by_regulator ? grid.labels : grid.columns,
+                    *targets = by_regulator ? grid.columns : grid.labels;
+    if (grn_names_check_distinct(pool->ctx, regulators, "regulator") != GRN_OK ||
+        grn_names_check_distinct(pool->ctx, targets, "target") != GRN_OK)
+        return GRN_FAIL_AT(pool->ctx, path, 0, "%s", pool->ctx->error);
+    GRN_TRY(grn_network_new(pool, regulators, targets, network));
+    /* A matrix with any negative value is signed throughout. */
+    int8_t sign = GRN_SIGN_UNKNOWN;
+    for (int64_t i = 0; i < (*network)->cells; i++)
+        if (grid.values[i] < 0)
+            sign = GRN_SIGN_POSITIVE;
+    for (int64_t t = 0; t < targets->count; t++)
+        for (int64_t r = 0; r < regulators->count; r++)
+            grn_network_set(
+                *network, r, t,
+                grid.values[by_regulator ? r * targets->count + t : t * regulators->count + r],
+                sign);
+    return GRN_OK;
+}
+
+grn_status grn_network_matrix_write(grn_writer *writer, const grn_network *network, int64_t top)
+{
+    GRN_SCRATCH(pool, network->object.pool.ctx);
+    bool *kept = NULL;
+    if (top > 0) {
+        grn_entry *edges;
+        int64_t count;
+        GRN_TRY(grn_network_rank(&pool, network, top, &edges, &count));
+        GRN_NEW(&pool, kept, network->cells);
+        for (int64_t rank = 0; rank < count; rank++)
+            kept[edges[rank].index] = true;
+    }
+    grn_write_text(writer, REGULATOR_CORNER);
+    for (int64_t t = 0; t < network->targets->count; t++)
+        grn_write_text(writer, network->targets->items[t]);
+    GRN_TRY(grn_writer_end_row(writer));
+    for (int64_t r = 0; r < network->regulators->count; r++) {
+        grn_write_text(writer, network->regulators->items[r]);
+        for (int64_t cell = r; cell < network->cells; cell += network->regulators->count)
+            grn_write_number(writer, kept && !kept[cell] && network->scores[cell] > 0
+                                         ? 0
+                                         : network->scores[cell]);
+        GRN_TRY(grn_writer_end_row(writer));
+    }
+    return GRN_OK;
+}

@@ -1,0 +1,18 @@
+/* Networks as a matrix. Ours has regulators in rows, and says so in its corner cell;
+ * Inferelator's has targets in rows, and no corner cell. */
+#ifndef GRN_IO_NETWORK_MATRIX_H
+#define GRN_IO_NETWORK_MATRIX_H
+
+#include "data/network.h"
+#include "io/table.h"
+#include "io/writer.h"
+
+/* Whether the present row is the header of either kind. */
+bool grn_is_matrix_header(const grn_table *table);
+
+GRN_MUST_CHECK grn_status grn_network_matrix_read(grn_pool *pool, grn_table *table,
+                                                  grn_network **network);
+GRN_MUST_CHECK grn_status grn_network_matrix_write(grn_writer *writer, const grn_network *network,
+                                                   int64_t top);
+
+#endif

@@ -1,0 +1,382 @@
+#include "io/sheet.h"
+
+#include <math.h>
+
+#include "core/text.h"
+#include "io/gene_list.h"
+#include "io/table.h"
+#include "math/order.h"
+
+/* The three perturbations are in the order of grn_perturbation. */
+typedef enum {
+    SAMPLE,
+    WILDTYPE,
+    KNOCKOUT,
+    KNOCKDOWN,
+    OVEREXPRESSION,
+    STIMULUS,
+    SERIES,
+    TIME,
+    PREVIOUS,
+    STEP,
+    COLUMN_COUNT
+} column;
+
+/* The first spelling is the one that is written. */
+static const char *const SPELLINGS[COLUMN_COUNT][2] = {
+    {"sample", "samples|sample-id|sampleid|sample-name|condname"},
+    {"wildtype", "wild-type|wt"},
+    {"knockout", "knockouts|knock-out|knock-outs|ko"},
+    {"knockdown", "knockdowns|knock-down|knock-downs|kd"},
+    {"overexpression", "over-expression|overexpressed|oe"},
+    {"stimulus", "stimuli"},
+    {"series", "time-series"},
+    {"time", "timepoint|time-point"},
+    {"previous", "prevcol"},
+    {"step", "del-t"},
+};
+
+typedef struct {
+    const char *cells[COLUMN_COUNT];
+    int64_t line;
+} sheet_row;
+
+struct grn_sheet {
+    grn_table table;
+    int64_t places[COLUMN_COUNT]; /* of each column in the file, or -1 */
+    bool has_blank[COLUMN_COUNT];
+    grn_names *samples;
+    sheet_row *rows; /* one for each of `samples` */
+    int64_t capacity;
+};
+
+static column column_named(const char *name)
+{
+    column found = SAMPLE;
+    while (found < COLUMN_COUNT && !grn_text_is(name, SPELLINGS[found][0]) &&
+           !grn_text_is(name, SPELLINGS[found][1]))
+        found++;
+    return found;
+}
+
+static bool is_header(const grn_table *table)
+{
+    int known = 0;
+    for (int64_t i = 0; i < table->count; i++)
+        known += column_named(table->fields[i]) != COLUMN_COUNT;
+    return known > 0 && (table->count > table->width / 2);
+}
+
+/* Row names, under an empty corner cell or R's short header, serve if no column is "sample". */
+static grn_status read_header(grn_sheet *sheet, int64_t *width)
+{
+    grn_table *table = &sheet->table;
+    grn_context *ctx = table->lines.pool->ctx;
+    while (table->count > 0 && !is_header(table))
+        GRN_TRY(grn_table_next(table));
+    const int64_t shift = table->count == table->width - 1;
+    grn_examples unused = {0};
+    for (int c = 0; c < COLUMN_COUNT; c++)
+        sheet->places[c] = -1;
+    for (int64_t i = 0; i < table->count; i++) {
+        const char *name = table->fields[i] + (i == 0 ? strspn(table->fields[0], "# ") : 0);
+        const column found = column_named(name);
+        if (found == COLUMN_COUNT && !grn_text_is(name, "|ists|is1stlast"))
+            grn_examples_add(&unused, name);
+        if (found != COLUMN_COUNT && sheet->places[found] >= 0)
+            return GRN_TABLE_FAIL(table, "two columns are both the %s column", SPELLINGS[found][0]);
+        if (found != COLUMN_COUNT)
+            sheet->places[found] = i + shift;
+    }
+    if (sheet->places[SAMPLE] < 0 && table->count > 0 && (shift || !*table->fields[0]))
+        sheet->places[SAMPLE] = 0;
+    if (sheet->places[SAMPLE] < 0)
+        return GRN_FAIL_AT(
+            ctx, table->lines.path, 0,
+            "a sample sheet needs a header with a column named sample, and any of wildtype, "
+            "knockout, knockdown, overexpression, series, time and stimulus");
+    if (unused.count)
+        grn_log(ctx, GRN_LOG_NOTE, "%s: these columns are not used: %s", table->lines.path,
+                unused.text);
+    *width = table->count + shift;
+    return grn_table_next(table);
+}
+
+static grn_status add_row(grn_sheet *sheet, grn_examples *repeated)
+{
+    const grn_table *table = &sheet->table;
+    grn_pool *pool = table->lines.pool;
+    sheet_row row = {.line = table->line};
+    for (int c = 0; c < COLUMN_COUNT; c++) {
+        GRN_NEW_TEXT(pool, row.cells[c], grn_table_field(table, sheet->places[c]));
+        sheet->has_blank[c] |= !*row.cells[c];
+    }
+    const int64_t earlier = grn_names_find(sheet->samples, row.cells[SAMPLE]);
+    if (earlier < 0) {
+        GRN_GROW(pool, sheet->rows, sheet->capacity, sheet->samples->count + 1);
+        sheet->rows[sheet->samples->count] = row;
+        return grn_names_append(sheet->samples, row.cells[SAMPLE]);
+    }
+    for (int c = 0; c < COLUMN_COUNT; c++)
+        if (strcmp(row.cells[c], sheet->rows[earlier].cells[c]) != 0)
+            return GRN_TABLE_FAIL(
+                table, "sample %s has conflicting rows: its %s is '%s' here and '%s' on line %lld",
+                row.cells[SAMPLE], SPELLINGS[c][0], row.cells[c], sheet->rows[earlier].cells[c],
+                (long long)sheet->rows[earlier].line);
+    grn_examples_add(repeated, row.cells[SAMPLE]);
+    return GRN_OK;
+}
+
+grn_status grn_sheet_read(grn_pool *pool, const char *path, grn_sheet **sheet)
+{
+    grn_sheet *made;
+    int64_t width;
+    grn_examples repeated = {0};
+    GRN_NEW(pool, made, 1);
+    GRN_TRY(grn_names_new(pool, &made->samples));
+    GRN_TRY(grn_table_open(pool, path, &made->table));
+    GRN_TRY(read_header(made, &width));
+    while (made->table.count > 0) {
+        if (made->table.count > width) /* shorter rows are usual, as most cells are empty */
+            return grn_table_expect_width(&made->table, width);
+        GRN_TRY(add_row(made, &repeated));
+        GRN_TRY(grn_table_next(&made->table));
+    }
+    if (repeated.count)
+        grn_log(pool->ctx, GRN_LOG_NOTE, "%s: identical rows count once (%lld): %s",
+                made->table.lines.path, (long long)repeated.count, repeated.text);
+    *sheet = made;
+    return GRN_OK;
+}
+
+const grn_names *grn_sheet_samples(const grn_sheet *sheet)
+{
+    return sheet->samples;
+}
+
+bool grn_sheet_has_genotypes(const grn_sheet *sheet)
+{
+    bool any = false;
+    for (int c = WILDTYPE; c <= OVEREXPRESSION; c++)
+        any = any || sheet->places[c] >= 0;
+    return any;
+}
+
+static bool says_none(const char *cell)
+{
+    return grn_is_missing(cell) || grn_text_is(cell, "-|none");
+}
+
+static grn_status read_number(grn_sheet *sheet, const sheet_row *row, column which, double *value)
+{
+    sheet->table.line = row->line;
+    if (grn_table_number(&sheet->table, row->cells[which], value))
+        return GRN_OK;
+    return GRN_FAIL(sheet->table.lines.pool->ctx, GRN_ERROR_FORMAT,
+                    "sample %s needs a number for its %s, and has '%s'", row->cells[SAMPLE],
+                    SPELLINGS[which][0], row->cells[which]);
+}
+
+static grn_status apply_perturbations(const grn_sheet *sheet, const sheet_row *row, column which,
+                                      grn_dataset *data, int64_t sample)
+{
+    const char *cell = row->cells[which];
+    const bool is_gene = grn_names_find(data->genes, cell) >= 0;
+    const bool none = says_none(cell) || grn_text_is(cell, "wt|wildtype|wild-type|control");
+    if (none && !is_gene)
+        return GRN_OK;
+    GRN_SCRATCH(pool, data->object.pool.ctx);
+    if (none && !sheet->has_blank[which])
+        return GRN_FAIL(
+            pool.ctx, GRN_ERROR_FORMAT,
+            "the %s '%s' could be the gene of that name or no gene; leave the cell empty for none",
+            SPELLINGS[which][0], cell);
+    grn_names *names;
+    GRN_TRY(grn_names_new(&pool, &names));
+    GRN_TRY(grn_gene_cell_split(cell, data->genes, names));
+    for (int64_t i = 0; i < names->count; i++) {
+        const int64_t gene = grn_names_find(data->genes, names->items[i]);
+        if (gene < 0)
+            return GRN_FAIL(pool.ctx, GRN_ERROR_DATA,
+                            "the %s '%s' of sample %s is not a gene of the data",
+                            SPELLINGS[which][0], names->items[i], row->cells[SAMPLE]);
+        GRN_TRY(
+            grn_dataset_add_perturbation(data, sample, (grn_perturbation)(which - KNOCKOUT), gene));
+    }
+    return GRN_OK;
+}
+
+static grn_status apply_row(grn_sheet *sheet, const sheet_row *row, grn_dataset *data,
+                            int64_t sample)
+{
+    grn_context *ctx = data->object.pool.ctx;
+    for (column which = KNOCKOUT; which <= OVEREXPRESSION; which++)
+        GRN_TRY(apply_perturbations(sheet, row, which, data, sample));
+    if (!says_none(row->cells[STIMULUS]))
+        GRN_TRY(grn_dataset_set_stimulus(data, sample, row->cells[STIMULUS]));
+
+    const char *mark = row->cells[WILDTYPE];
+    const int wildtype = says_none(mark)                                ? 0
+                         : grn_text_is(mark, "x|wt|wildtype|wild-type") ? 1
+                                                                        : grn_text_flag(mark);
+    if (wildtype < 0)
+        return GRN_FAIL(ctx, GRN_ERROR_FORMAT, "wildtype cannot be '%s'; it takes true or false",
+                        mark);
+    if (wildtype)
+        GRN_TRY(grn_dataset_set_wildtype(data, sample));
+
+    const int64_t previous = grn_names_find(data->samples, row->cells[PREVIOUS]);
+    if (says_none(row->cells[PREVIOUS]) && (previous < 0 || says_none(row->cells[STEP])))
+        return GRN_OK;
+    if (previous < 0)
+        return GRN_FAIL(ctx, GRN_ERROR_DATA,
+                        "sample %s follows '%s', which is not a sample of the data",
+                        row->cells[SAMPLE], row->cells[PREVIOUS]);
+    double step;
+    GRN_TRY(read_number(sheet, row, STEP, &step));
+    return grn_dataset_set_predecessor(data, sample, previous, step);
+}
+
+static grn_status locate(const grn_sheet *sheet, int64_t line, grn_status status)
+{
+    if (status == GRN_ERROR_FORMAT || status == GRN_ERROR_DATA)
+        grn_locate_error(sheet->table.lines.pool->ctx, sheet->table.lines.path, line);
+    return status;
+}
+
+/* The series of a row, or -1. With no series column, each strain's samples make one. */
+static grn_status series_of(const grn_sheet *sheet, const sheet_row *row, grn_names *labels,
+                            int64_t *series)
+{
+    *series = -1;
+    const char *const *cells = row->cells;
+    if (sheet->places[SERIES] >= 0)
+        return says_none(cells[SERIES]) ? GRN_OK : grn_names_intern(labels, cells[SERIES], series);
+    if (says_none(cells[TIME]) || sheet->places[PREVIOUS] >= 0)
+        return GRN_OK;
+    char strain[GRN_MESSAGE_SIZE];
+    grn_format(labels->object.pool.ctx, strain, sizeof strain, "%s\n%s\n%s", cells[KNOCKOUT],
+               cells[KNOCKDOWN], cells[OVEREXPRESSION]);
+    return grn_names_intern(labels, strain, series);
+}
+
+static grn_status apply_series(grn_sheet *sheet, const int64_t *row_of, grn_dataset *data)
+{
+    GRN_SCRATCH(pool, data->object.pool.ctx);
+    grn_names *labels;
+    grn_entry *members;
+    int64_t *samples, count = 0;
+    double *times;
+    GRN_TRY(grn_names_new(&pool, &labels));
+    GRN_NEW(&pool, members, data->samples->count);
+    GRN_NEW(&pool, samples, data->samples->count);
+    GRN_NEW(&pool, times, data->samples->count);
+    for (int64_t sample = 0; sample < data->samples->count; sample++) {
+        int64_t series;
+        GRN_TRY(series_of(sheet, &sheet->rows[row_of[sample]], labels, &series));
+        if (series >= 0)
+            members[count++] = (grn_entry){-(double)series, sample};
+    }
+    GRN_TRY(grn_sort_descending(pool.ctx, members, count));
+    for (int64_t i = 0; i < count; i++) {
+        const sheet_row *row = &sheet->rows[row_of[members[i].index]];
+        samples[i] = members[i].index;
+        GRN_TRY(locate(sheet, row->line, read_number(sheet, row, TIME, &times[i])));
+    }
+    for (int64_t start = 0, end; start < count; start = end) {
+        end = grn_tie_end(members, start, count);
+        GRN_TRY(locate(sheet, 0,
+                       grn_dataset_add_series(data, samples + start, times + start, end - start)));
+    }
+    return GRN_OK;
+}
+
+static grn_status check_join(const grn_sheet *sheet, const grn_dataset *data)
+{
+    grn_context *ctx = data->object.pool.ctx;
+    grn_examples absent = {0}, extra = {0};
+    for (int64_t sample = 0; sample < data->samples->count; sample++)
+        if (grn_names_find(sheet->samples, data->samples->items[sample]) < 0)
+            grn_examples_add(&absent, data->samples->items[sample]);
+    for (int64_t row = 0; row < sheet->samples->count; row++)
+        if (grn_names_find(data->samples, sheet->samples->items[row]) < 0)
+            grn_examples_add(&extra, sheet->samples->items[row]);
+    if (absent.count)
+        return GRN_FAIL_AT(ctx, sheet->table.lines.path, 0,
+                           "%lld of %lld samples have no row: %s%s%s", (long long)absent.count,
+                           (long long)data->samples->count, absent.text,
+                           extra.count ? "; rows that match no sample: " : "", extra.text);
+    if (extra.count)
+        grn_log(ctx, GRN_LOG_NOTE, "%s: rows that match no sample are not used (%lld): %s",
+                sheet->table.lines.path, (long long)extra.count, extra.text);
+    return GRN_OK;
+}
+
+grn_status grn_sheet_apply(grn_sheet *sheet, grn_dataset *dataset)
+{
+    GRN_SCRATCH(pool, dataset->object.pool.ctx);
+    int64_t *row_of;
+    GRN_TRY(check_join(sheet, dataset));
+    GRN_TRY(grn_names_locate(&pool, dataset->samples, sheet->samples, &row_of));
+    GRN_TRY(apply_series(sheet, row_of, dataset));
+    for (int64_t sample = 0; sample < dataset->samples->count; sample++) {
+        const sheet_row *row = &sheet->rows[row_of[sample]];
+        GRN_TRY(locate(sheet, row->line, apply_row(sheet, row, dataset, sample)));
+    }
+    /* A sheet that lists perturbations but not wild types means the untouched steady states. */
+    const bool implied = sheet->places[WILDTYPE] < 0 && grn_sheet_has_genotypes(sheet);
+    for (int64_t sample = 0; implied && sample < dataset->samples->count; sample++) {
+        grn_sample *info = &dataset->sample_info[sample];
+        info->wildtype |=
+            info->perturbed_count == 0 && info->stimulus < 0 && !grn_sample_in_series(info);
+    }
+    return grn_table_check_marks(&sheet->table);
+}
+
+static grn_status write_perturbed(grn_writer *writer, const grn_dataset *data,
+                                  const grn_sample *info, grn_perturbation kind)
+{
+    GRN_SCRATCH(pool, data->object.pool.ctx);
+    int64_t size = 1;
+    for (int64_t i = 0; i < info->perturbed_count; i++)
+        size += (int64_t)strlen(data->genes->items[info->perturbed[i].gene]) + 1;
+    char *list;
+    GRN_NEW(&pool, list, size);
+    char *end = list;
+    for (int64_t i = 0; i < info->perturbed_count; i++)
+        if (info->perturbed[i].kind == kind)
+            end = stpcpy(stpcpy(end, end > list ? "," : ""),
+                         data->genes->items[info->perturbed[i].gene]);
+    grn_write_text(writer, list);
+    return GRN_OK;
+}
+
+static void write_number_if(grn_writer *writer, bool present, double value)
+{
+    if (present)
+        grn_write_number(writer, value);
+    else
+        grn_write_text(writer, "");
+}
+
+grn_status grn_sheet_write(grn_writer *writer, const grn_dataset *dataset)
+{
+    for (int c = 0; c < COLUMN_COUNT; c++)
+        grn_write_text(writer, SPELLINGS[c][0]);
+    GRN_TRY(grn_writer_end_row(writer));
+    for (int64_t sample = 0; sample < dataset->samples->count; sample++) {
+        const grn_sample *info = &dataset->sample_info[sample];
+        const bool linked = info->series < 0 && info->previous >= 0;
+        grn_write_text(writer, dataset->samples->items[sample]);
+        grn_write_text(writer, info->wildtype ? "true" : "false");
+        for (grn_perturbation kind = GRN_KNOCKOUT; kind <= GRN_OVEREXPRESSION; kind++)
+            GRN_TRY(write_perturbed(writer, dataset, info, kind));
+        grn_write_text(writer, info->stimulus >= 0 ? dataset->stimuli->items[info->stimulus] : "");
+        write_number_if(writer, info->series >= 0, (double)info->series + 1);
+        write_number_if(writer, info->series >= 0, info->time);
+        grn_write_text(writer, linked ? dataset->samples->items[info->previous] : "");
+        write_number_if(writer, linked, info->step);
+        GRN_TRY(grn_writer_end_row(writer));
+    }
+    return GRN_OK;
+}

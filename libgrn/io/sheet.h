@@ -1,0 +1,22 @@
+/* Sample sheets: ours, and Inferelator's meta_data.tsv. */
+#ifndef GRN_IO_SHEET_H
+#define GRN_IO_SHEET_H
+
+#include "data/dataset.h"
+#include "io/writer.h"
+
+typedef struct grn_sheet grn_sheet;
+
+/* Read before the table, since its sample names show which way round that is. */
+GRN_MUST_CHECK grn_status grn_sheet_read(grn_pool *pool, const char *path, grn_sheet **sheet);
+const grn_names *grn_sheet_samples(const grn_sheet *sheet);
+
+/* Whether it says which samples are wild types or perturbed. */
+bool grn_sheet_has_genotypes(const grn_sheet *sheet);
+
+/* Joins it to the dataset by sample name. */
+GRN_MUST_CHECK grn_status grn_sheet_apply(grn_sheet *sheet, grn_dataset *dataset);
+
+GRN_MUST_CHECK grn_status grn_sheet_write(grn_writer *writer, const grn_dataset *dataset);
+
+#endif

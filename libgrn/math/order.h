@@ -1,0 +1,26 @@
+/* Sorting, ranks and order statistics. No value may be NaN. */
+#ifndef GRN_MATH_ORDER_H
+#define GRN_MATH_ORDER_H
+
+#include "core/pool.h"
+
+typedef struct grn_entry {
+    double value;
+    int64_t index;
+} grn_entry;
+
+/* Largest first; equal values keep their order. Linear time. */
+GRN_MUST_CHECK grn_status grn_sort_descending(grn_context *ctx, grn_entry *entries, int64_t count);
+
+/* In sorted entries, the first one after `start` that differs from it. */
+int64_t grn_tie_end(const grn_entry *entries, int64_t start, int64_t count);
+
+/* Interpolates between order statistics, as R and NumPy do by default. Reorders `values`. */
+double grn_quantile(double *values, int64_t count, double share);
+
+static inline double grn_median(double *values, int64_t count)
+{
+    return grn_quantile(values, count, 0.5);
+}
+
+#endif

@@ -1,0 +1,119 @@
+/* A whole run, and the account of what it could not score. */
+#include <grn/result.h>
+#include <math.h>
+
+#include "core/text.h"
+#include "rankers/ranker.h"
+
+struct grn_result {
+    grn_object object;
+    grn_outcome outcome;
+    grn_target_status *statuses;
+    bool complete;
+    grn_ranker *ranker;
+    uint64_t seed;
+};
+
+static grn_target_status target_status(const grn_dataset *data, const grn_network *network,
+                                       const bool *varies, int64_t target)
+{
+    if (!varies[data->targets.genes[target]])
+        return GRN_TARGET_CONSTANT;
+    const double *scores = network->scores + target * data->regulators.count;
+    for (int64_t r = 0; r < data->regulators.count; r++)
+        if (r != network->self[target] && varies[data->regulators.genes[r]] && !isnan(scores[r]))
+            return GRN_TARGET_SCORED;
+    return GRN_TARGET_NO_REGULATORS;
+}
+
+static grn_status account(grn_context *ctx, const grn_dataset *data, grn_result *result)
+{
+    GRN_SCRATCH(pool, ctx);
+    const grn_network *network = result->outcome.network;
+    bool *varies;
+    GRN_TRY(grn_dataset_varying(&pool, data, &varies));
+    GRN_NEW(&result->object.pool, result->statuses, data->targets.count);
+    grn_examples constant = {0}, unregulated = {0};
+    for (int64_t gene = 0; gene < data->genes->count; gene++)
+        if (!varies[gene])
+            grn_examples_add(&constant, data->genes->items[gene]);
+
+    result->complete = true;
+    for (int64_t t = 0; t < data->targets.count; t++) {
+        result->statuses[t] = target_status(data, network, varies, t);
+        result->complete &= result->statuses[t] == GRN_TARGET_SCORED;
+        if (result->statuses[t] == GRN_TARGET_NO_REGULATORS)
+            grn_examples_add(&unregulated, network->targets->items[t]);
+    }
+    for (int64_t cell = 0; cell < network->cells; cell++)
+        result->complete &= !isnan(network->scores[cell]);
+
+    if (constant.count)
+        grn_log(ctx, GRN_LOG_WARNING, "constant genes have no edges (%lld): %s",
+                (long long)constant.count, constant.text);
+    if (unregulated.count)
+        grn_log(ctx, GRN_LOG_WARNING,
+                "the network is partial: for some targets no regulator but the target itself could "
+                "be scored (%lld): %s",
+                (long long)unregulated.count, unregulated.text);
+    return GRN_OK;
+}
+
+grn_status grn_ranker_run(const grn_ranker *ranker, const grn_dataset *dataset, grn_result **result)
+{
+    GRN_REQUIRE(ranker, dataset && result);
+    grn_context *ctx = ranker->object.pool.ctx;
+    GRN_TRY(grn_check_budget(ctx, "pairs of a regulator and a target", dataset->regulators.count,
+                             dataset->targets.count, sizeof(double) + 1));
+    GRN_SCRATCH(pool, ctx);
+    grn_result *made;
+    GRN_NEW_OBJECT(&pool, made);
+    made->seed = ctx->settings.seed;
+    GRN_TRY(grn_ranker_copy(&made->object.pool, ranker, &made->ranker));
+
+    const grn_run run = {.pool = &made->object.pool, .data = dataset};
+    GRN_TRY(grn_evaluate(&run, ranker, &made->outcome));
+    grn_model *model = made->outcome.model;
+    if (model)
+        GRN_TRY(grn_knockouts_measure(&model->object.pool, dataset, &model->knockouts));
+    GRN_TRY(account(ctx, dataset, made));
+    *result = grn_retain(made);
+    return GRN_OK;
+}
+
+void grn_result_free(grn_result *result)
+{
+    grn_release(result);
+}
+
+const grn_network *grn_result_network(const grn_result *result)
+{
+    return result ? result->outcome.network : NULL;
+}
+
+const grn_model *grn_result_model(const grn_result *result)
+{
+    return result ? result->outcome.model : NULL;
+}
+
+grn_target_status grn_result_target_status(const grn_result *result, int64_t target)
+{
+    return grn_in_range(target, grn_network_target_count(grn_result_network(result)))
+               ? result->statuses[target]
+               : GRN_TARGET_UNKNOWN;
+}
+
+bool grn_result_is_complete(const grn_result *result)
+{
+    return result && result->complete;
+}
+
+const grn_ranker *grn_result_ranker(const grn_result *result)
+{
+    return result ? result->ranker : NULL;
+}
+
+uint64_t grn_result_seed(const grn_result *result)
+{
+    return result ? result->seed : 0;
+}

@@ -1,0 +1,45 @@
+project(
+  'libgrn',
+  'c',
+  version: '0.1.0',
+  license: 'GPL-3.0-or-later',
+  meson_version: '>= 1.0.0',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  cc.get_supported_arguments(
+    '-fno-math-errno',
+    '-fno-trapping-math',
+    '-fopenmp-simd',
+    '-Wcast-qual',
+    '-Wconversion',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wpedantic',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wundef',
+    '-Wvla',
+    '-Wwrite-strings',
+  ),
+  language: 'c',
+)
+
+m_dep = cc.find_library('m', required: false)
+library_deps = [dependency('gsl'), dependency('zlib'), dependency('threads'), m_dep]
+public_include = include_directories('include')
+private_include = include_directories('include', 'libgrn', '.')
+
+subdir('kernels')
+subdir('libgrn')
+subdir('pkgconfig')
+subdir('tools/grn')
+install_subdir('include/grn', install_dir: get_option('includedir'))
+
+check_dep = dependency('check', required: get_option('tests'))
+if check_dep.found()
+  subdir('tests')
+endif

@@ -1,0 +1,145 @@
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "command.h"
+
+typedef struct {
+    grn_start start;
+    double *times; /* NULL unless a time course is wanted */
+    int64_t time_count;
+    const grn_model *model;
+    grn_dataset *data;   /* NULL if there is only a saved model */
+    grn_gene_sets *sets; /* NULL for a time course with nothing knocked out */
+} request;
+
+static void parse_times(const char *text, request *wanted)
+{
+    wanted->times = allocate((int64_t)strlen(text), sizeof(double));
+    double last = 0;
+    for (const char *next = text; next;) {
+        char *end;
+        const double time = strtod(next, &end);
+        if (end == next || (*end && *end != ',') || !isfinite(time) || time < last)
+            fail(EXIT_USAGE,
+                 "--times takes increasing numbers from 0 up, separated by commas, not '%s'", text);
+        wanted->times[wanted->time_count++] = last = time;
+        next = *end ? end + 1 : NULL;
+    }
+}
+
+static request parse_request(const invocation *call)
+{
+    const char *const *values = call->values;
+    const char *start = value_or(call, FLAG_START, "knockouts");
+    request wanted = {.start = strcmp(start, "wildtype") == 0 ? GRN_START_WILDTYPE
+                                                              : GRN_START_KNOCKOUTS};
+    if (wanted.start == GRN_START_KNOCKOUTS && strcmp(start, "knockouts") != 0)
+        fail(EXIT_USAGE, "--start takes knockouts or wildtype, not '%s'", start);
+    if (values[FLAG_TIMES])
+        parse_times(values[FLAG_TIMES], &wanted);
+    else
+        required_value(call, FLAG_KNOCKOUTS);
+    if (values[FLAG_TIMES] ? values[FLAG_START] : values[FLAG_FROM])
+        fail(EXIT_USAGE, "--from goes with --times, and --start goes without it");
+    if (values[FLAG_MODEL] && (values[FLAG_METHOD] || values[FLAG_SET]))
+        fail(EXIT_USAGE, "--model is fitted already, so it takes no --method or --set");
+    if (call->operand_count != (!values[FLAG_MODEL] || values[FLAG_FROM]))
+        fail(EXIT_USAGE, "give either INPUT or --model, or both for --from");
+    return wanted;
+}
+
+static void load_model(const invocation *call, request *wanted)
+{
+    grn_model *model;
+    check(grn_model_read(call->ctx, call->values[FLAG_MODEL], &model));
+    own_model(model);
+    wanted->model = model;
+    if (call->operand_count > 0)
+        wanted->data = read_dataset(call);
+    if (call->values[FLAG_KNOCKOUTS])
+        check(grn_gene_sets_read_for_model(model, call->values[FLAG_KNOCKOUTS], &wanted->sets));
+    own_gene_sets(wanted->sets);
+}
+
+static void fit_model(const invocation *call, request *wanted)
+{
+    const grn_ranker *ranker = make_ranker(call, "inferelator");
+    if (!grn_ranker_fits_model(ranker))
+        fail(EXIT_USAGE, "%s fits no model; use inferelator or a pipeline that has it",
+             grn_ranker_method(ranker));
+    wanted->data = read_dataset(call);
+    if (call->values[FLAG_KNOCKOUTS])
+        check(grn_gene_sets_read_for_dataset(wanted->data, call->values[FLAG_KNOCKOUTS],
+                                             &wanted->sets));
+    own_gene_sets(wanted->sets);
+    wanted->model = grn_result_model(run_ranker(ranker, wanted->data));
+}
+
+/* The state of a named sample, in the model's order of genes. */
+static double *initial_state(const request *wanted, const char *name)
+{
+    const int64_t sample = grn_dataset_find_sample(wanted->data, name),
+                  genes = grn_model_gene_count(wanted->model);
+    if (sample < 0)
+        fail(EXIT_FAILURE, "the input has no sample '%s'", name);
+    double *levels = allocate(grn_dataset_gene_count(wanted->data), sizeof *levels),
+           *state = allocate(genes, sizeof *state);
+    check(grn_dataset_copy_sample(wanted->data, sample, levels));
+    for (int64_t gene = 0; gene < genes; gene++) {
+        const int64_t found =
+            grn_dataset_find_gene(wanted->data, grn_model_gene_name(wanted->model, gene));
+        if (found < 0)
+            fail(EXIT_FAILURE, "the input lacks the model's gene %s",
+                 grn_model_gene_name(wanted->model, gene));
+        state[gene] = levels[found];
+    }
+    return state;
+}
+
+static void run(const invocation *call)
+{
+    request wanted = parse_request(call);
+    check_outputs(call);
+    (call->values[FLAG_MODEL] ? load_model : fit_model)(call, &wanted);
+    const double *initial =
+        call->values[FLAG_FROM] ? initial_state(&wanted, call->values[FLAG_FROM]) : NULL;
+
+    const int64_t genes = grn_model_gene_count(wanted.model),
+                  sets = wanted.sets ? grn_gene_sets_count(wanted.sets) : 1;
+    const int64_t rows_each = wanted.times ? wanted.time_count : 1;
+    double *states = allocate(sets * rows_each, (size_t)genes * sizeof *states);
+    double *times = wanted.times ? allocate(sets * rows_each, sizeof *times) : NULL;
+    for (int64_t set = 0; set < sets; set++) {
+        const int64_t *removed = grn_gene_sets_genes(wanted.sets, set),
+                      count = grn_gene_sets_size(wanted.sets, set);
+        double *out = states + set * rows_each * genes;
+        if (times) {
+            memcpy(times + set * rows_each, wanted.times, (size_t)rows_each * sizeof *times);
+            check(grn_model_predict_course(wanted.model, initial, removed, count, wanted.times,
+                                           rows_each, out));
+        } else {
+            check(grn_model_predict_knockout(wanted.model, removed, count, wanted.start, out));
+        }
+    }
+    check(grn_model_write_states(wanted.model, value_or(call, FLAG_OUTPUT, "-"), states, times,
+                                 sets * rows_each));
+    if (call->values[FLAG_SAVE_MODEL])
+        check(grn_model_write(wanted.model, call->values[FLAG_SAVE_MODEL]));
+}
+
+const subcommand predict_command = {
+    .name = "predict",
+    .usage = "(--knockouts FILE | --times T,T,...) [OPTION]... (INPUT | --model FILE)",
+    .summary =
+        "Predicts knock-outs of several genes, or a time course.\n"
+        "The default method is inferelator. With both --knockouts and --times, it writes one\n"
+        "course for each set of genes.",
+    .example = "grn predict --knockouts pairs.txt -o predicted.tsv experiment",
+    .flags = TAKES(METHOD) | TAKES(SET) | TAKES_INPUT | TAKES_RUN | TAKES(MODEL) |
+             TAKES(KNOCKOUTS) | TAKES(START) | TAKES(TIMES) | TAKES(FROM) | TAKES(SAVE_MODEL) |
+             TAKES(OUTPUT),
+    .min_operands = 0,
+    .max_operands = 1,
+    .run = run,
+};

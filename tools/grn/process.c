@@ -1,0 +1,170 @@
+/* The command as a process: its context, signals, messages, progress line and exit. */
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "command.h"
+
+enum {
+    MAX_THREADS = 4096,
+    MEGABYTE = 1000000
+};
+
+typedef struct owned {
+    void *resource;
+    void (*release)(void *);
+    struct owned *older;
+} owned;
+
+static owned *newest_owned;
+static grn_context *_Atomic context;
+static volatile sig_atomic_t caught_signal;
+static bool progress_shown;
+
+static void clear_progress(void)
+{
+    if (progress_shown)
+        (void)fputs("\r\033[K", stderr);
+    progress_shown = false;
+}
+
+void finish(int exit_code)
+{
+    clear_progress();
+    context = NULL;
+    while (newest_owned) {
+        owned *entry = newest_owned;
+        newest_owned = entry->older;
+        entry->release(entry->resource);
+        free(entry);
+    }
+    if (caught_signal) { /* dying of the signal tells a calling script to stop too */
+        (void)signal(caught_signal, SIG_DFL);
+        (void)raise(caught_signal);
+    }
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        perror("grn: cannot write standard output");
+        exit_code = EXIT_FAILURE;
+    }
+    exit(exit_code);
+}
+
+void fail(int exit_code, const char *format, ...)
+{
+    clear_progress();
+    (void)fputs("grn: ", stderr);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    (void)fputc('\n', stderr);
+    finish(exit_code);
+}
+
+void check(grn_status status)
+{
+    if (caught_signal)
+        fail(EXIT_FAILURE, "interrupted");
+    if (status != GRN_OK)
+        fail(status == GRN_ERROR_OPTION ? EXIT_USAGE : EXIT_FAILURE, "%s",
+             context ? grn_context_error(context) : grn_status_text(status));
+}
+
+void own(void *resource, void (*release)(void *))
+{
+    owned *entry = malloc(sizeof *entry);
+    if (!entry)
+        fail(EXIT_FAILURE, "out of memory");
+    *entry = (owned){resource, release, newest_owned};
+    newest_owned = entry;
+}
+
+void *allocate(int64_t count, size_t size)
+{
+    void *items = calloc((size_t)count + 1, size);
+    if (!items)
+        fail(EXIT_FAILURE, "out of memory");
+    own(items, free);
+    return items;
+}
+
+static void interrupt(int number)
+{
+    caught_signal = number;
+    grn_context_cancel(context); /* NOLINT(bugprone-signal-handler): it is documented as safe */
+}
+
+/* Without SA_RESTART, so that a wait for standard input ends too. */
+static void catch_signals(void)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        struct sigaction action = {.sa_handler = interrupt}, previous;
+        if (sigaction(numbers[i], NULL, &previous) == 0 && previous.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &action, NULL);
+    }
+    (void)signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error like a full disk */
+}
+
+static void print_warning(void *user, grn_log_level level, const char *message)
+{
+    (void)user;
+    if (level != GRN_LOG_WARNING)
+        return;
+    clear_progress();
+    (void)fprintf(stderr, "grn: warning: %s\n", message);
+}
+
+static void print_message(void *user, grn_log_level level, const char *message)
+{
+    print_warning(user, level, message);
+    if (level != GRN_LOG_NOTE)
+        return;
+    clear_progress();
+    (void)fprintf(stderr, "grn: note: %s\n", message);
+}
+
+static void print_progress(void *user, const char *stage, int64_t done, int64_t total)
+{
+    (void)user;
+    static double started;
+    static const char *current;
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    const double now = (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+    if (stage != current)
+        started = now;
+    current = done < total ? stage : NULL;
+    clear_progress();
+    if (done == 0 || done == total)
+        return;
+    const long long left = (long long)((now - started) * (double)(total - done) / (double)done) + 1;
+    (void)fprintf(stderr, "%s: %lld%%, %lld:%02lld left", stage, (long long)(100 * done / total),
+                  left / 60, left % 60);
+    progress_shown = true;
+}
+
+grn_context *start_context(const invocation *call)
+{
+    grn_context *ctx;
+    check(grn_context_new(&ctx));
+    own_context(ctx);
+    context = ctx;
+    catch_signals();
+    if (call->values[FLAG_SEED])
+        grn_context_set_seed(ctx, whole_number(call, FLAG_SEED, 0, UINT64_MAX));
+    if (call->values[FLAG_THREADS])
+        check(grn_context_set_threads(ctx,
+                                      (int64_t)whole_number(call, FLAG_THREADS, 0, MAX_THREADS)));
+    if (call->values[FLAG_MEMORY])
+        check(grn_context_set_memory_budget(
+            ctx, (int64_t)whole_number(call, FLAG_MEMORY, 1, INT32_MAX) * MEGABYTE));
+    grn_context_set_log(ctx, call->values[FLAG_QUIET] ? print_warning : print_message, NULL);
+    if (!call->values[FLAG_QUIET] && isatty(STDERR_FILENO))
+        grn_context_set_progress(ctx, print_progress, NULL);
+    return ctx;
+}
