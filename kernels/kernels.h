@@ -9,10 +9,11 @@
 
 enum {
     GRN_SPLINE_MAX_BINS = 64,
-    GRN_SPLINE_COLUMNS = 64, /* in a tile */
-    GRN_SPLINE_CHUNK = 1024, /* rows at a time, which bounds cache use and rounding error */
-    GRN_SPLINE_GROUP = 16,   /* regulators at a time */
-    GRN_KINETIC_LANES = 16   /* experiments in a batch */
+    GRN_SPLINE_COLUMNS = 64,  /* in a tile */
+    GRN_SPLINE_CHUNK = 1024,  /* rows at a time, which bounds cache use and rounding error */
+    GRN_SPLINE_GROUP = 16,    /* regulators at a time */
+    GRN_SPLINE_LOOKAHEAD = 8, /* spare points after the last, which prefetching reads */
+    GRN_KINETIC_LANES = 16    /* experiments in a batch */
 };
 
 /* In interval k, bin k + j has the weight c[0] + c[1] u + c[2] u^2, where c = polynomial[k][j]

@@ -8,6 +8,7 @@
 /* Three sums for each of four vectors fill the sixteen registers of SSE2 and AVX2. */
 enum {
     SPAN = 4,
+    CACHE_LINE = 64,
     TILE_VECTORS = GRN_SPLINE_COLUMNS / FLOATS
 };
 
@@ -55,6 +56,8 @@ static void add_chunk(const grn_spline *spline, const grn_spline_point *points, 
         floats plain[SPAN] = {0}, linear[SPAN] = {0}, square[SPAN] = {0};
         for (; point < end; point++) {
             const span *row = &plane[point->row];
+            for (int line = 0; line < (int)sizeof(span); line += CACHE_LINE)
+                __builtin_prefetch((const char *)&plane[point[GRN_SPLINE_LOOKAHEAD].row] + line);
             GRN_UNROLL
             for (int v = 0; v < SPAN; v++) {
                 const floats t = row->part[v];

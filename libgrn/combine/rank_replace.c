@@ -27,9 +27,12 @@ static void spread_ties(grn_ranking *ladder)
     }
 }
 
-/* Interpolates, since B's ranks fall between A's when A is partly unscored. */
+/* When A is partly unscored, B's ranks fall between A's, and the first few above A's first. If
+ * those were all given A's largest value, the best pair of any one knock-out would outrank them. */
 static double value_at(const grn_ranking *ladder, double position)
 {
+    if (position < 0)
+        return rung(ladder, 0) * (1 - position);
     const int64_t rank = (int64_t)position;
     return rung(ladder, rank) +
            (rung(ladder, rank + 1) - rung(ladder, rank)) * (position - (double)rank);
@@ -40,17 +43,14 @@ static grn_status replace_by_rank(grn_pool *pool, grn_ranking *ladder, const grn
 {
     grn_ranking order;
     GRN_TRY(grn_ranking_of(pool, b, &order));
-    double stretch = 1;
-    if (ladder->scored < ladder->pairs) {
+    const double stretch = (double)ladder->scored / (double)ladder->pairs;
+    if (stretch < 1)
         spread_ties(ladder);
-        stretch = (double)GRN_MAX(ladder->scored - 1, 1) /
-                  (double)(ladder->pairs - 1 + (ladder->scored == 1));
-    }
     for (int64_t start = 0, end; start < order.count; start = end) {
         end = grn_tie_end(order.edges, start, order.count);
         double mean = 0;
         for (int64_t rank = start; rank < end; rank++)
-            mean += value_at(ladder, (double)rank * stretch);
+            mean += value_at(ladder, ((double)rank + 0.5) * stretch - 0.5);
         mean /= (double)(end - start);
         for (int64_t rank = start; rank < end; rank++)
             replaced[order.edges[rank].index] = mean;

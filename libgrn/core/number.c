@@ -35,12 +35,12 @@ static double power_of_two(int exponent)
 }
 
 /* The double nearest to digits / 10^places, for places up to MAX_FIVE. */
-static double scale_down(uint64_t digits, int places)
+static inline double scale_down(uint64_t digits, int places)
 {
+    if (digits <= UINT64_C(1) << 53 && places <= MAX_EXACT_TEN)
+        return (double)(int64_t)digits / TENS[places];
     if (digits == 0)
         return 0;
-    if (digits <= UINT64_C(1) << 53 && places <= MAX_EXACT_TEN)
-        return (double)digits / TENS[places];
     /* A quotient of 62 or 63 bits, its last bit set if anything remains, rounds correctly. */
     const uint64_t divisor = power_of_five(places);
     const int shift = 62 + __builtin_clzll(digits) - __builtin_clzll(divisor);
@@ -64,54 +64,67 @@ static const char *take_digits(const char *text, uint64_t *digits)
     return text;
 }
 
-static bool parse_slowly(const grn_context *ctx, const char *text, char mark, double *value)
+static __attribute__((noinline)) grn_number scan_slowly(const grn_context *ctx, const char *text,
+                                                        char mark, int64_t length)
 {
     char copy[MAX_TEXT];
-    const size_t size = strlen(text) + 1;
-    if (size > sizeof copy)
-        return false;
-    char *point = strchr(memcpy(copy, text, size), mark);
+    if (length >= MAX_TEXT)
+        return (grn_number){0};
+    memcpy(copy, text, (size_t)length);
+    copy[length] = '\0';
+    char *point = strchr(copy, mark);
     if (point)
         *point = '.';
-    *value = strtod_l(copy, NULL, ctx->settings.c_locale);
-    return isfinite(*value);
+    const double value = strtod_l(copy, NULL, ctx->settings.c_locale);
+    return (grn_number){value, isfinite(value) ? (int32_t)length : 0, point != NULL};
 }
 
-bool grn_number_parse(const grn_context *ctx, const char *text, char mark, double *value)
+/* Returns what follows an exponent, if there is one, and takes it from `places`. */
+static const char *take_exponent(const char *text, int64_t *places)
+{
+    if (*text != 'e' && *text != 'E')
+        return text;
+    const char *start = text + 1 + (text[1] == '-' || text[1] == '+');
+    uint64_t exponent = 0;
+    const char *end = take_digits(start, &exponent);
+    if (end - start > 4)
+        *places = -1;
+    else
+        *places += text[1] == '-' ? (int64_t)exponent : -(int64_t)exponent;
+    return end > start ? end : text;
+}
+
+grn_number grn_number_scan(const grn_context *ctx, const char *text, char mark)
 {
     const char *first = text + (*text == '-' || *text == '+');
     uint64_t digits = 0;
     const char *next = take_digits(first, &digits);
-    int64_t length = next - first, places = 0;
-    if (*next == mark) {
+    int64_t count = next - first, places = 0;
+    const bool has_mark = *next == mark;
+    if (has_mark) {
         const char *fraction = next + 1;
         next = take_digits(fraction, &digits);
         places = next - fraction;
-        length += places;
+        count += places;
     }
-    if (length == 0)
-        return false;
-    bool ordinary = true;
-    if (*next == 'e' || *next == 'E') {
-        const bool negative = *++next == '-';
-        const char *start = next + (negative || *next == '+');
-        uint64_t exponent = 0;
-        next = take_digits(start, &exponent);
-        if (next == start)
-            return false;
-        ordinary = next - start <= 4;
-        if (ordinary)
-            places += negative ? (int64_t)exponent : -(int64_t)exponent;
-    }
-    if (*next)
-        return false;
-    for (; length > MAX_DIGITS && (*first == '0' || *first == mark); first++)
-        length -= *first == '0';
-    if (!ordinary || length > MAX_DIGITS || places < 0 || places > MAX_FIVE)
-        return parse_slowly(ctx, text, mark, value);
+    if (count == 0)
+        return (grn_number){0};
+    const int64_t length = take_exponent(next, &places) - text;
+    for (; count > MAX_DIGITS && (*first == '0' || *first == mark); first++)
+        count -= *first == '0';
+    if (count > MAX_DIGITS || places < 0 || places > MAX_FIVE || length >= MAX_TEXT)
+        return scan_slowly(ctx, text, mark, length);
     const double size = scale_down(digits, (int)places);
-    *value = *text == '-' ? -size : size;
-    return true;
+    return (grn_number){size * (1 - 2 * (*text == '-')), (int32_t)length, has_mark};
+}
+
+bool grn_number_parse(const grn_context *ctx, const char *text, char mark, double *value)
+{
+    const grn_number number = grn_number_scan(ctx, text, mark);
+    const bool whole = number.length > 0 && !text[number.length];
+    if (whole)
+        *value = number.value;
+    return whole;
 }
 
 /* value x 10^places, rounded to an integer, for a value from 1e-10 to 1e14. */

@@ -1,18 +1,24 @@
 #include "core/pool.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     ALIGNMENT = 64,
     TEXT_BLOCK = 4096,
     FIRST_CAPACITY = 16
 };
+static const size_t LARGE = 4 << 20;
+/* Only the network of a short edge list over many genes is both this large and left untouched. */
+static const size_t MOSTLY_EMPTY = 512 << 20;
 static const double MEGABYTE = 1e6;
 
 /* Lies just before the memory that it describes. */
 typedef struct grn_block {
     struct grn_block *older, *newer;
     void *allocation;
+    ptrdiff_t offset; /* of the items within it */
     void (*finish)(void *);
     void *resource;
 } grn_block;
@@ -60,33 +66,84 @@ grn_status grn_check_budget(grn_context *ctx, const char *what, int64_t rows, in
                     (double)ctx->settings.memory_budget / MEGABYTE);
 }
 
+/* Faulting a large array in a page at a time costs as much as filling it. */
+static void prefer_huge_pages(char *allocation, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    const size_t into_page = (uintptr_t)allocation % (size_t)getpagesize();
+    if (allocation && size >= LARGE)
+        madvise(allocation - into_page, size + into_page, MADV_HUGEPAGE);
+#endif
+}
+
 static void *allocate_zeroed(const grn_settings *settings, size_t size)
 {
-    if (!settings->allocate)
-        return calloc(1, size);
-    void *allocation = settings->allocate(settings->allocator_user, size);
-    return allocation ? memset(allocation, 0, size) : NULL;
+    if (settings->allocate) {
+        void *allocation = settings->allocate(settings->allocator_user, size);
+        return allocation ? memset(allocation, 0, size) : NULL;
+    }
+    void *allocation = calloc(1, size);
+    if (size < MOSTLY_EMPTY)
+        prefer_huge_pages(allocation, size);
+    return allocation;
+}
+
+/* With the block's header and padding; 0 if that is past the budget. */
+static size_t allocation_size(const grn_pool *pool, int64_t count, size_t size)
+{
+    const int64_t bytes = grn_product(count, (int64_t)size);
+    const bool allowed =
+        bytes >= 0 && bytes <= GRN_MIN(pool->ctx->settings.memory_budget, PTRDIFF_MAX / 2);
+    return allowed ? (size_t)bytes + sizeof(grn_block) + ALIGNMENT : 0;
+}
+
+static void *refuse(const grn_pool *pool, int64_t count, size_t size)
+{
+    grn_set_error(pool->ctx,
+                  "out of memory: %.1f MB more were needed, with a memory budget of %.1f MB",
+                  (double)count * (double)size / MEGABYTE,
+                  (double)pool->ctx->settings.memory_budget / MEGABYTE);
+    return NULL;
+}
+
+static char *items_in(char *allocation)
+{
+    char *first = allocation + sizeof(grn_block);
+    return first + -(uintptr_t)first % ALIGNMENT;
+}
+
+static void *adopt(grn_pool *pool, char *allocation)
+{
+    grn_block *block = block_of(items_in(allocation));
+    *block = (grn_block){.allocation = allocation, .offset = items_in(allocation) - allocation};
+    attach(pool, block);
+    return block + 1;
 }
 
 void *grn_pool_allocate(grn_pool *pool, int64_t count, size_t size)
 {
-    const grn_settings *settings = &pool->ctx->settings;
-    const int64_t bytes = grn_product(count, (int64_t)size);
-    const bool allowed = bytes >= 0 && bytes <= GRN_MIN(settings->memory_budget, PTRDIFF_MAX / 2);
-    char *allocation =
-        allowed ? allocate_zeroed(settings, (size_t)bytes + sizeof(grn_block) + ALIGNMENT) : NULL;
+    const size_t total = allocation_size(pool, count, size);
+    char *allocation = total ? allocate_zeroed(&pool->ctx->settings, total) : NULL;
+    return allocation ? adopt(pool, allocation) : refuse(pool, count, size);
+}
+
+/* realloc remaps a large array, so growing neither copies it nor holds it twice. */
+static void *reallocate(grn_pool *pool, char *items, size_t kept, int64_t count, size_t size)
+{
+    const size_t total = allocation_size(pool, count, size);
+    if (total == 0)
+        return refuse(pool, count, size);
+    const grn_block block = *block_of(items);
+    detach(pool, &block);
+    char *allocation = realloc(block.allocation, total);
     if (!allocation) {
-        grn_set_error(
-            pool->ctx, "out of memory: %.1f MB more were needed, with a memory budget of %.1f MB",
-            (double)count * (double)size / MEGABYTE, (double)settings->memory_budget / MEGABYTE);
-        return NULL;
+        attach(pool, block_of(items));
+        return refuse(pool, count, size);
     }
-    char *items = allocation + sizeof(grn_block);
-    items += -(uintptr_t)items % ALIGNMENT;
-    grn_block *block = block_of(items);
-    block->allocation = allocation;
-    attach(pool, block);
-    return items;
+    prefer_huge_pages(allocation, total);
+    if (items_in(allocation) != allocation + block.offset)
+        memmove(items_in(allocation), allocation + block.offset, kept);
+    return adopt(pool, allocation);
 }
 
 void grn_pool_move(grn_pool *from, grn_pool *to, void *items)
@@ -124,12 +181,16 @@ void *grn_pool_grow(grn_pool *pool, void *items, int64_t *capacity, int64_t need
     const int64_t affordable = pool->ctx->settings.memory_budget / (int64_t)size;
     const int64_t doubled = GRN_MAX(2 * *capacity, FIRST_CAPACITY);
     const int64_t wanted = GRN_MAX(needed, GRN_MIN(doubled, affordable));
-    void *larger = grn_pool_allocate(pool, wanted, size);
+    const size_t kept = (size_t)*capacity * size;
+    const bool in_place = items && !pool->ctx->settings.allocate;
+    void *larger = in_place ? reallocate(pool, items, kept, wanted, size)
+                            : grn_pool_allocate(pool, wanted, size);
     if (!larger)
         return NULL;
-    if (items)
-        memcpy(larger, items, (size_t)*capacity * size);
-    grn_pool_drop(pool, items);
+    if (items && !in_place) {
+        memcpy(larger, items, kept);
+        grn_pool_drop(pool, items);
+    }
     *capacity = wanted;
     return larger;
 }

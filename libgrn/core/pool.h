@@ -23,7 +23,8 @@ void grn_pool_clear(grn_pool *pool);
 /* Zeroed and aligned for any vector. NULL, with the error set, on failure. */
 void *grn_pool_allocate(grn_pool *pool, int64_t count, size_t size);
 
-/* Makes room for `needed` items, doubling as it goes. On failure `items` is still valid. */
+/* Makes room for `needed` items, doubling as it goes. The new room is not zeroed. On failure
+ * `items` is still valid. */
 void *grn_pool_grow(grn_pool *pool, void *items, int64_t *capacity, int64_t needed, size_t size);
 
 /* Hands one allocation to another pool of the same context. */

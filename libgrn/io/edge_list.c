@@ -14,7 +14,8 @@ static const char SIGN_WORDS[] = "sign|effect|beta-sign-sum";
 static const char *const OWN_HEADER[] = {"regulator", "target", "score", "sign"};
 
 enum {
-    NAMED_WITHIN = 12
+    NAMED_WITHIN = 12,
+    LOOKAHEAD = 16
 };
 
 /* Places in a row, or -1. */
@@ -47,12 +48,13 @@ bool grn_is_edge_header(const grn_table *table)
 
 static bool parse_sign(const char *text, int8_t *sign)
 {
-    if (strcmp(text, "-") == 0 ||
-        grn_text_is(text, "\xe2\x88\x92|repression|repressor|inhibition|negative"))
+    if (*text && !text[1] && strchr("+-?", *text))
+        *sign = (int8_t)((*text == '+') - (*text == '-'));
+    else if (grn_text_is(text, "\xe2\x88\x92|repression|repressor|inhibition|negative"))
         *sign = GRN_SIGN_NEGATIVE;
-    else if (grn_text_is(text, "+|activation|activator|positive"))
+    else if (grn_text_is(text, "activation|activator|positive"))
         *sign = GRN_SIGN_POSITIVE;
-    else if (grn_text_is(text, "?|+-|-+|+/-|unknown|dual"))
+    else if (grn_text_is(text, "+-|-+|+/-|unknown|dual"))
         *sign = GRN_SIGN_UNKNOWN;
     else
         return false;
@@ -113,7 +115,7 @@ static grn_status read_value(grn_table *table, const layout *columns, edge *out)
     const char *score = grn_table_field(table, columns->score),
                *sign = grn_table_field(table, columns->sign);
     double number;
-    if (columns->score < 0 || !grn_table_number(table, score, &out->value)) {
+    if (columns->score < 0 || !grn_table_number_at(table, columns->score, &out->value)) {
         const int flag = grn_text_flag(score);
         out->value = flag != 0;
         if (columns->score >= 0 && flag < 0 && !parse_sign(score, &out->sign))
@@ -151,7 +153,7 @@ static grn_status read_edge(grn_table *table, const layout *columns, listing *li
     GRN_GROW(pool, list->extras, list->extra_capacity, (list->count + 1) * extras);
     for (int64_t i = 0; i < extras; i++) {
         double *value = &list->extras[list->count * extras + i];
-        if (!grn_table_number(table, grn_table_field(table, columns->first_extra + i), value))
+        if (!grn_table_number_at(table, columns->first_extra + i, value))
             *value = (double)NAN;
     }
     list->edges[list->count++] = made;
@@ -207,6 +209,10 @@ grn_status grn_edge_list_read(grn_pool *pool, grn_table *table, grn_network **ne
     for (int64_t i = 0; i < list.count; i++) {
         if (i % GRN_POLL_INTERVAL == 0)
             GRN_TRY(grn_poll(pool->ctx));
+        const edge *soon = &list.edges[GRN_MIN(i + LOOKAHEAD, list.count - 1)];
+        const int64_t cell = soon->target * made->regulators->count + soon->regulator;
+        __builtin_prefetch(&made->scores[cell]);
+        __builtin_prefetch(&made->signs[cell]);
         store_edge(made, &list, i, extras, columns.extras->count);
     }
     *network = made;
@@ -227,7 +233,11 @@ grn_status grn_edge_list_write(grn_writer *writer, const grn_network *network, i
         grn_write_text(writer, network->column_names->items[i]);
     GRN_TRY(grn_writer_end_row(writer));
     for (int64_t rank = 0; rank < count; rank++) {
-        const int64_t cell = edges[rank].index;
+        const int64_t cell = edges[rank].index,
+                      soon = edges[GRN_MIN(rank + LOOKAHEAD, count - 1)].index;
+        __builtin_prefetch(&network->signs[soon]);
+        for (int64_t i = 0; i < extras; i++)
+            __builtin_prefetch(&network->columns[i][soon]);
         grn_write_text(writer, network->regulators->items[cell % network->regulators->count]);
         grn_write_text(writer, network->targets->items[cell / network->regulators->count]);
         grn_write_number(writer, edges[rank].value);

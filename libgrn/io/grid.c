@@ -33,7 +33,7 @@ grn_status grn_grid_read(grn_table *table, double largest, bool allow_missing, g
         for (int64_t column = 0; column < width; column++) {
             const char *text = table->fields[column + 1];
             double *value = &grid->values[row * width + column];
-            if (grn_table_number(table, text, value) && fabs(*value) <= largest) {
+            if (grn_table_number_at(table, column + 1, value) && fabs(*value) <= largest) {
                 *value += 0.0; /* -0 becomes 0 */
                 continue;
             }

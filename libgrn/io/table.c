@@ -1,6 +1,5 @@
 #include "io/table.h"
 
-#include "core/number.h"
 #include "core/text.h"
 
 enum {
@@ -61,13 +60,29 @@ static char *cut_field(char *field, char separator)
 
 static grn_status split(grn_table *table, char *record)
 {
+    const grn_context *ctx = table->lines.pool->ctx;
     const char separator = table->separator;
     int64_t count = 0, written = 0;
     while (record) {
+        if (written == table->capacity) {
+            GRN_GROW(table->lines.pool, table->numbers, table->number_capacity, written + 1);
+            GRN_GROW(table->lines.pool, table->fields, table->capacity, written + 1);
+            table->capacity = GRN_MIN(table->capacity, table->number_capacity);
+        }
+        /* Most fields are plain numbers, and reading one also finds its end. */
+        const grn_number number = grn_number_scan(ctx, record, '.');
+        const char after = record[number.length];
+        if (number.length > 0 && (after == separator || !after)) {
+            table->numbers[written] = number;
+            table->fields[written++] = record;
+            record[number.length] = '\0';
+            record = after ? record + number.length + 1 : NULL;
+            count = written;
+            continue;
+        }
         for (int blank; (blank = blank_at(record, separator));)
             record += blank;
-        if (written == table->capacity)
-            GRN_GROW(table->lines.pool, table->fields, table->capacity, written + 1);
+        table->numbers[written].length = 0;
         char *field = table->fields[written++] = record;
         record = cut_field(field, separator);
         count = *field ? written : count;

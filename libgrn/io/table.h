@@ -2,6 +2,7 @@
 #ifndef GRN_IO_TABLE_H
 #define GRN_IO_TABLE_H
 
+#include "core/number.h"
 #include "io/lines.h"
 
 typedef struct grn_table {
@@ -11,9 +12,10 @@ typedef struct grn_table {
 
     /* The present row, valid until the next. `count` is 0 at the end of the file. */
     char **fields;
-    int64_t count;   /* up to the last field that is not empty */
-    int64_t written; /* with the empty ones after it */
-    int64_t line, capacity;
+    grn_number *numbers; /* the fields that were plain numbers, found while splitting */
+    int64_t count;       /* up to the last field that is not empty */
+    int64_t written;     /* with the empty ones after it */
+    int64_t line, capacity, number_capacity;
 
     /* The first line with each kind of decimal mark, or 0. */
     int64_t point_line, comma_line, doubtful_comma_line;
@@ -44,6 +46,16 @@ GRN_MUST_CHECK grn_status grn_table_expect_width(const grn_table *table, int64_t
  * if the commas might have separated thousands. */
 bool grn_table_number(grn_table *table, const char *text, double *value);
 GRN_MUST_CHECK grn_status grn_table_check_marks(const grn_table *table);
+
+/* The same for a field that the present row has. */
+static inline bool grn_table_number_at(grn_table *table, int64_t index, double *value)
+{
+    const grn_number *number = &table->numbers[index];
+    if (number->length == 0 || (number->has_mark && !table->point_line))
+        return grn_table_number(table, table->fields[index], value);
+    *value = number->value;
+    return true;
+}
 
 /* Whether the text is a usual way to say that a value is absent. */
 bool grn_is_missing(const char *text);

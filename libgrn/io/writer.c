@@ -158,7 +158,12 @@ static void start_field(grn_writer *writer)
 void grn_write_text(grn_writer *writer, const char *text)
 {
     /* Commas, semicolons and spaces would be taken for separators in a table of one column. */
-    const size_t plain = strcspn(text, "\t\r\n\",; ");
+    static const bool ends_plain_text[UCHAR_MAX + 1] = {
+        ['\0'] = true, ['\t'] = true, ['\r'] = true, ['\n'] = true,
+        ['"'] = true,  [','] = true,  [';'] = true,  [' '] = true};
+    size_t plain = 0;
+    while (!ends_plain_text[(unsigned char)text[plain]])
+        plain++;
     const bool quoted = text[plain] || *text == '#';
     start_field(writer);
     if (!quoted && plain <= BUFFER_SIZE - writer->used) {

@@ -143,7 +143,7 @@ grn_status grn_spline_regulators_new(grn_pool *pool, int64_t bins, int64_t order
     made->rows = rows;
     made->chunks = grn_blocks(rows, GRN_SPLINE_CHUNK);
     GRN_NEW(pool, made->weights, rows);
-    GRN_NEW(pool, made->points, grn_product(made->slots, rows));
+    GRN_NEW(pool, made->points, grn_product(made->slots, rows + GRN_SPLINE_LOOKAHEAD));
     GRN_NEW(pool, made->ends, grn_product(made->slots, made->chunks * intervals));
     GRN_NEW(pool, made->entropies, made->slots);
     GRN_NEW(pool, made->varies, made->slots);

@@ -1,0 +1,192 @@
+"""Times libgrn beside its peers, on one thread each, and prints a Markdown table."""
+
+import argparse
+import ctypes
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import peer
+from library import Library
+from sklearn.metrics import average_precision_score, roc_auc_score
+
+RESAMPLES = 200
+
+
+@dataclass
+class Setup:
+    grn: Library
+    scratch: Path
+    peer_resamples: int
+    dream4: Path | None
+
+
+def seconds(job: Callable[[], object], repeats: int = 5) -> float:
+    """Give the shortest of several runs."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def duration(value: float) -> str:
+    scale, unit = next((s, u) for s, u in ((1, "s"), (1e-3, "ms"), (1e-6, "µs")) if value >= s or u == "µs")
+    return f"{value / scale:.3g} {unit}"
+
+
+def report(job: str, ours: float, theirs: float, agreement: str) -> None:
+    print(f"| {job} | {duration(ours)} | {duration(theirs)} | {theirs / ours:.3g} | {agreement} |", flush=True)
+
+
+def bench_information(setup: Setup) -> None:
+    random = np.random.default_rng(1)
+    for regulators, targets, samples in ((334, 4511, 805), (100, 100, 100), (200, 1000, 10000)):
+        x, y = random.normal(size=(regulators, samples)), random.normal(size=(targets, samples))
+        y[:regulators] += x
+        ours = np.empty((targets, regulators), np.float32)
+        call = partial(setup.grn.call, "bench_spline_mi", setup.grn.context, x, regulators, y, targets, samples, ours)
+        pairs = regulators * targets
+        report(
+            f"B-spline MI, a pair of {regulators} x {targets}, {samples} samples; NumPy sgemm",
+            seconds(call) / pairs,
+            seconds(partial(peer.mutual_information, x, y), 3) / pairs,
+            f"within {abs(ours.T - peer.mutual_information(x, y)).max():.0e}",
+        )
+
+
+def bench_lasso(setup: Setup) -> None:
+    random = np.random.default_rng(2)
+    targets = 50
+    for rows, variables in ((600, 30), (40, 15), (5000, 100)):
+        x = random.normal(size=(targets, variables, rows)) + random.normal(size=(targets, 1, rows))
+        x = (x - x.mean(2, keepdims=True)) / x.std(2, keepdims=True)
+        truth = random.normal(size=(targets, variables)) * (np.arange(variables) < 4)
+        y = np.einsum("tv,tvr->tr", truth, x) + random.normal(size=(targets, rows))
+        ours = np.empty_like(truth)
+        arguments = (setup.grn.context, x.copy(), variables, y.copy(), targets, rows, ours)
+        setup.grn.call("bench_lasso_cv", *arguments)
+        theirs = np.array([peer.lasso_cv(*problem)[0] for problem in zip(x, y, strict=True)])
+        errors = [np.sqrt(((found - truth) ** 2).mean()) for found in (ours, theirs)]
+        report(
+            f"Cross-validated lasso, a target of {rows} x {variables}; LassoLarsCV",
+            seconds(partial(setup.grn.call, "bench_lasso_cv", *arguments)) / targets,
+            seconds(partial(peer.fit_lassos, x, y), 2) / targets,
+            "coefficient error {:.3f}, {:.3f}".format(*errors),
+        )
+
+
+def infer_through_api(grn: Library, folder: Path, output: Path) -> None:
+    data = grn.make("grn_dataset_read", grn.context, folder)
+    ranker = grn.make("grn_ranker_new", grn.context, "resampling-mcz")
+    result = grn.make("grn_ranker_run", ranker, data)
+    grn.call("grn_network_write", ctypes.c_void_p(grn.c.grn_result_network(result)), output, "tsv", 0)
+    grn.c.grn_result_free(result)
+    grn.c.grn_ranker_free(ranker)
+    grn.c.grn_dataset_free(data)
+
+
+def compare_pipeline(setup: Setup, name: str, source: Path, gold: Path) -> None:
+    grn, ours, theirs = setup.grn, setup.scratch / "ours.tsv", setup.scratch / "theirs.tsv"
+    data = grn.make("grn_dataset_read", grn.context, source)
+    grn.call("grn_dataset_write", data, setup.scratch / "peer")
+    grn.c.grn_dataset_free(data)
+
+    def peer_time(resamples: int) -> float:
+        command = [sys.executable, peer.__file__, str(setup.scratch / "peer"), str(resamples), str(theirs)]
+        return seconds(partial(subprocess.run, command, check=True), 1)
+
+    once, several = peer_time(1), peer_time(setup.peer_resamples)
+    whole = once + (several - once) / (setup.peer_resamples - 1) * (RESAMPLES - 1)
+    infer = partial(grn.run, "infer", "--method", "resampling-mcz", "-o", ours, source, "--threads")
+    one, two = seconds(partial(infer, 1), 3), seconds(partial(infer, 2), 3)
+    agreement = f"AUPR {grn.aupr(ours, gold):.3f}, {grn.aupr(theirs, gold):.3f}"
+    if setup.peer_resamples < RESAMPLES:
+        agreement += f"; peer scaled from {setup.peer_resamples} resamples"
+    report(f"resampling-mcz, {name}, command; NumPy and scikit-learn", one, whole, agreement)
+    report("The same through the C API", seconds(partial(infer_through_api, grn, source, ours), 3), whole, "")
+    report("The command on two threads; itself on one", two, one, "")
+
+
+def bench_pipeline(setup: Setup) -> None:
+    if setup.dream4:
+        compare_pipeline(setup, "DREAM4 network 1", setup.dream4 / "net1", setup.dream4 / "answers/net1_gold.tsv")
+    for genes in (10, 300):
+        folder = setup.scratch / f"simulated{genes}"
+        setup.grn.run("simulate", "--set", f"genes={genes}", "--set", "links=2", "-o", folder)
+        compare_pipeline(setup, f"{genes} simulated genes", folder, folder / "gold.tsv")
+
+
+def read_through_api(grn: Library, path: Path) -> None:
+    grn.c.grn_dataset_free(grn.make("grn_dataset_read", grn.context, path))
+
+
+def score_with_pandas(network: Path, gold: Path) -> float:
+    pairs = pd.read_csv(network, sep="\t").merge(pd.read_csv(gold, sep="\t"), "left", ["regulator", "target"])
+    roc_auc_score(pairs.score_y.notna(), pairs.score_x)
+    return float(average_precision_score(pairs.score_y.notna(), pairs.score_x))
+
+
+def combine_with_pandas(networks: list[Path], output: Path) -> None:
+    scores = [pd.read_csv(path, sep="\t", index_col=[0, 1]).score for path in networks]
+    ranks = pd.concat(scores, axis=1).fillna(0).rank(pct=True).mean(axis=1)
+    ranks.sort_values(ascending=False).to_csv(output, sep="\t")
+
+
+def bench_files(setup: Setup) -> None:
+    grn, random = setup.grn, np.random.default_rng(3)
+    table, gold, output = (setup.scratch / name for name in ("table.tsv", "gold.tsv", "combined.tsv"))
+    genes = pd.Index([f"gene{i}" for i in range(10000)], name="gene")
+    pd.DataFrame(random.lognormal(size=(len(genes), 1000)).round(5), genes).add_prefix("s").to_csv(table, sep="\t")
+    theirs = seconds(partial(pd.read_csv, table, sep="\t", index_col=0), 3)
+    report("Reading 10,000 x 1,000 values, C API; pandas", seconds(partial(read_through_api, grn, table), 3), theirs, "")
+
+    pairs = pd.MultiIndex.from_product([genes[:200], genes[200:]], names=["regulator", "target"])
+    networks = [setup.scratch / f"network{i}.tsv" for i in range(2)]
+    for path in networks:
+        scores = pd.Series(random.random(len(pairs)), pairs, name="score")
+        scores.sort_values(ascending=False).to_csv(path, sep="\t")
+    scores[scores + random.random(len(pairs)) > 1.9].to_csv(gold, sep="\t")
+    score = partial(grn.run, "score", "--gold", gold, networks[1])
+    report(
+        "Scoring 2 million edges, command; pandas and scikit-learn",
+        seconds(score, 3),
+        seconds(partial(score_with_pandas, networks[1], gold), 2),
+        f"AUPR {float(score().split()[1]):.3f}, {score_with_pandas(networks[1], gold):.3f}",
+    )
+    report(
+        "mean-rank of twice 2 million edges, command; pandas",
+        seconds(partial(grn.run, "combine", "--rule", "mean-rank", "-o", output, *networks), 3),
+        seconds(partial(combine_with_pandas, networks, output), 2),
+        "",
+    )
+
+
+JOBS = {"information": bench_information, "lasso": bench_lasso, "pipeline": bench_pipeline, "files": bench_files}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, required=True)
+    parser.add_argument("--only", choices=JOBS, action="append")
+    parser.add_argument("--dream4", type=Path, help="a folder with DREAM4's net1 and answers/net1_gold.tsv")
+    parser.add_argument("--peer-resamples", type=int, default=8, help="from 2 to 200; the rest is extrapolated")
+    arguments = parser.parse_args()
+    grn = Library(arguments.build.resolve())
+    print(f"Kernels: {grn.c.grn_context_cpu(grn.context).decode()}\n")
+    print("| job; peer | libgrn | peer | ratio | agreement (libgrn, peer) |\n| --- | --- | --- | --- | --- |")
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in arguments.only or JOBS:
+            JOBS[name](Setup(grn, Path(scratch), arguments.peer_resamples, arguments.dream4))
+
+
+if __name__ == "__main__":
+    main()
