@@ -41,5 +41,6 @@ install_subdir('include/grn', install_dir: get_option('includedir'))
 
 check_dep = dependency('check', required: get_option('tests'))
 if check_dep.found()
+  subdir('examples')
   subdir('tests')
 endif

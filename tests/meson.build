@@ -1,1 +1,78 @@
+test_include = [private_include, include_directories('.')]
+
+# AVX-512's vector width in ordinary instructions, so that any machine tests that layout.
+wide_kernels = static_library(
+  'kernels_wide',
+  kernel_sources,
+  c_args: ['-DGRN_TARGET=wide', '-DGRN_VECTOR_BYTES=64', cc.get_supported_arguments('-Wno-psabi')],
+  include_directories: private_include,
+)
+
+support = static_library(
+  'support',
+  files('support/helpers.c', 'support/plain.c', 'support/runner.c'),
+  include_directories: test_include,
+  dependencies: [library_deps, check_dep],
+  link_with: [libgrn.get_static_lib(), wide_kernels],
+)
+
+comma_locale = custom_target(
+  output: 'de_DE.UTF-8',
+  command: [find_program('localedef'), '-i', 'de_DE', '-f', 'UTF-8', meson.current_build_dir() / 'de_DE.UTF-8'],
+)
+
+suites = [
+  'combine/test_combiners',
+  'core/test_allocation',
+  'core/test_context',
+  'core/test_executor',
+  'core/test_number',
+  'data/test_dataset',
+  'data/test_network',
+  'evaluate/test_scorer',
+  'io/test_expression',
+  'io/test_network_file',
+  'io/test_samples',
+  'math/test_lars',
+  'math/test_lasso_cv',
+  'math/test_order',
+  'math/test_spline_mi',
+  'predict/test_model',
+  'public_data/test_public_data',
+  'rankers/test_methods',
+  'rankers/test_pipelines',
+  'rankers/test_resampling',
+  'simulate/test_kinetic',
+]
+foreach path : suites
+  name = path.split('/')[1]
+  program = executable(
+    name,
+    path + '.c',
+    include_directories: test_include,
+    dependencies: [library_deps, check_dep],
+    link_with: support,
+  )
+  test(
+    name,
+    program,
+    depends: comma_locale,
+    env: {'LOCPATH': meson.current_build_dir()},
+    timeout: 900,
+  )
+endforeach
+
+test(
+  'test_command',
+  find_program('python3'),
+  args: files('cli/test_command.py'),
+  depends: grn,
+  env: {
+    'GRN': grn.full_path(),
+    'GRN_SANITIZED': (get_option('b_sanitize') != 'none').to_string(),
+  },
+  priority: 1,
+  timeout: 900,
+)
+
 subdir('bench')

@@ -46,6 +46,9 @@ GRN_API int64_t grn_dataset_sample_count(const grn_dataset *dataset);
 GRN_API const char *grn_dataset_gene_name(const grn_dataset *dataset, int64_t gene);
 GRN_API const char *grn_dataset_sample_name(const grn_dataset *dataset, int64_t sample);
 
+/* The path of each file that the dataset was read from, then NULL. */
+GRN_API const char *grn_dataset_source(const grn_dataset *dataset, int64_t index);
+
 /* The index of a name, or -1. */
 GRN_API int64_t grn_dataset_find_gene(const grn_dataset *dataset, const char *name);
 GRN_API int64_t grn_dataset_find_sample(const grn_dataset *dataset, const char *name);

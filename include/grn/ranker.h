@@ -21,7 +21,8 @@ GRN_API const char *grn_ranker_summary(const grn_ranker *ranker);
  *   "tau"            that option wherever the ranker or a part has it
  *   "resamples"      the ranker's own: N > 0 runs it on N bootstrap samples and takes medians
  *   "filter.inputs"  the earlier parts that feed a part, separated by commas
- *   "source"         a part's name: the text is a method or rule to put there */
+ *   "source"         a part's name: the text is a method or rule to put there. The method
+ *                    "pipeline" takes any new name in this way. */
 GRN_FALLIBLE grn_status grn_ranker_set_text(grn_ranker *ranker, const char *name,
                                             const char *value);
 GRN_FALLIBLE grn_status grn_ranker_set_int(grn_ranker *ranker, const char *name, int64_t value);
@@ -35,6 +36,9 @@ GRN_FALLIBLE grn_status grn_ranker_set_ranker(grn_ranker *ranker, const char *na
                                               const grn_ranker *part);
 GRN_FALLIBLE grn_status grn_ranker_set_combiner(grn_ranker *ranker, const char *name,
                                                 const grn_combiner *part);
+
+/* The same with a new ranker or combiner, given by its method or rule. */
+GRN_FALLIBLE grn_status grn_ranker_set_part(grn_ranker *ranker, const char *name, const char *kind);
 
 /* The ranker's own options, and its parts. A part is a ranker or a combiner; the other is NULL. */
 GRN_API const grn_options *grn_ranker_options(const grn_ranker *ranker);

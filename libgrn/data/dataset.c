@@ -25,6 +25,7 @@ grn_status grn_dataset_new(grn_pool *pool, const grn_names *genes, const grn_nam
     data->regulators = data->targets = (grn_gene_subset){genes, all, genes->count};
 
     GRN_TRY(grn_names_new(own, &data->stimuli));
+    GRN_TRY(grn_names_new(own, &data->sources));
     GRN_NEW(own, data->sample_info, samples->count);
     for (int64_t s = 0; s < samples->count; s++)
         data->sample_info[s] = (grn_sample){
@@ -215,6 +216,11 @@ const char *grn_dataset_gene_name(const grn_dataset *dataset, int64_t gene)
 const char *grn_dataset_sample_name(const grn_dataset *dataset, int64_t sample)
 {
     return dataset ? grn_names_at(dataset->samples, sample) : NULL;
+}
+
+const char *grn_dataset_source(const grn_dataset *dataset, int64_t index)
+{
+    return dataset ? grn_names_at(dataset->sources, index) : NULL;
 }
 
 int64_t grn_dataset_find_gene(const grn_dataset *dataset, const char *name)

@@ -49,6 +49,7 @@ struct grn_dataset {
     grn_sample *sample_info;
     grn_names *stimuli;
     int64_t series_count;
+    grn_names *sources; /* paths */
 };
 
 /* A dataset with no values yet, or with dense ones that are all 0. */

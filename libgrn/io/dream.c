@@ -140,6 +140,7 @@ static grn_status copy_part(grn_pool *pool, const part *file, grn_dataset *whole
     double *times;
     GRN_TRY(grn_names_locate(pool, data->genes, whole->genes, &genes));
     GRN_NEW(pool, times, count);
+    GRN_TRY(grn_names_intern_all(whole->sources, data->sources));
     for (int64_t gene = 0; gene < data->genes->count; gene++)
         for (int64_t sample = 0; sample < count; sample++)
             if (file->places[sample] >= 0)

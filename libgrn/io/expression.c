@@ -255,7 +255,8 @@ grn_status grn_expression_read(grn_pool *pool, const char *path, const grn_table
                            file.grid.bad.text, file.grid.labels->items[file.grid.bad.row],
                            file.grid.columns->items[file.grid.bad.column]);
     GRN_TRY((orientation == GRN_GENES_IN_ROWS ? from_rows : from_columns)(pool, &file, dataset));
-    return grn_table_check_marks(&file.table);
+    GRN_TRY(grn_table_check_marks(&file.table));
+    return grn_names_append((*dataset)->sources, path);
 }
 
 grn_status grn_apply_strain_names(grn_dataset *dataset)

@@ -106,6 +106,9 @@ grn_status grn_reader_read(const grn_reader *reader, const char *path, grn_datas
         GRN_TRY(grn_dataset_select(data, targets, "targets", &data->targets));
     if (sheet)
         GRN_TRY(grn_sheet_apply(sheet, data));
+    for (int side = 0; side < SIDE_FILES; side++)
+        if (*sides[side])
+            GRN_TRY(grn_names_append(data->sources, sides[side]));
     *dataset = grn_retain(data);
     return GRN_OK;
 }

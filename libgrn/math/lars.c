@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* A variable with less of its variance unexplained than this depends on the active ones. */
-static const double DEPENDENT = 1e-9;
+static const double DEPENDENT = 1e-12;
 /* Correlations below this share of the largest are rounding error. */
 static const double NEGLIGIBLE = 1e-11;
 
@@ -112,7 +112,7 @@ void grn_lars_trace(grn_lars *lars, int64_t variables, int64_t max_rank)
     GRN_ZERO(lars->signs, lars->matrix.stride);
     lars->knots = 0;
 
-    for (int64_t active = 0; lars->knots < grn_lars_max_knots(variables);) {
+    for (int64_t active = 0, step = 0; step < grn_lars_max_knots(variables); step++) {
         lars->kernels->lasso_events(fit, slope_row(lars), lars->signs, lars->matrix.stride, penalty,
                                     tolerance, lars->events);
         const int64_t variable = next_variable(lars, variables, active >= max_rank);
@@ -120,8 +120,10 @@ void grn_lars_trace(grn_lars *lars, int64_t variables, int64_t max_rank)
             add_knot(lars, 0, -1);
             return;
         }
+        /* Between several events at one penalty, the model need not be on the path. */
+        if (step == 0 || lars->events[variable] < penalty)
+            add_knot(lars, lars->events[variable], variable);
         penalty = lars->events[variable];
-        add_knot(lars, penalty, variable);
         active += toggle(lars, variable);
     }
 }

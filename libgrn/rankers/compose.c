@@ -123,22 +123,22 @@ grn_status grn_ranker_set_combiner(grn_ranker *ranker, const char *name, const g
     return place_part(ranker, copy);
 }
 
-static bool is_listed(const char *(*list)(int64_t), const char *name)
+static bool is_rule(const char *name)
 {
     bool listed = false;
-    for (int64_t i = 0; list(i); i++)
-        listed = listed || grn_text_is(name, list(i));
+    for (int64_t i = 0; grn_combiner_list(i); i++)
+        listed = listed || grn_text_is(name, grn_combiner_list(i));
     return listed;
 }
 
-/* Puts a new ranker or combiner, with its default options, in a part. */
-static grn_status set_part_by_name(grn_ranker *ranker, const char *name, const char *kind)
+grn_status grn_ranker_set_part(grn_ranker *ranker, const char *name, const char *kind)
 {
+    GRN_REQUIRE(ranker, name && kind);
     grn_context *ctx = ranker->object.pool.ctx;
     grn_ranker *method = NULL;
     grn_combiner *rule = NULL;
-    grn_status status = is_listed(grn_combiner_list, kind) ? grn_combiner_new(ctx, kind, &rule)
-                                                           : grn_ranker_new(ctx, kind, &method);
+    grn_status status =
+        is_rule(kind) ? grn_combiner_new(ctx, kind, &rule) : grn_ranker_new(ctx, kind, &method);
     if (status == GRN_OK)
         status = rule ? grn_ranker_set_combiner(ranker, name, rule)
                       : grn_ranker_set_ranker(ranker, name, method);
@@ -221,12 +221,12 @@ static grn_status set_named(grn_ranker *ranker, const char *name, const char *va
     } else if (grn_text_is(name, "resamples")) {
         return grn_options_set_text(ranker->options, name, value);
     } else if (find_part(ranker, name) >= 0) {
-        return set_part_by_name(ranker, name, value);
+        return grn_ranker_set_part(ranker, name, value);
     } else {
         GRN_TRY(set_everywhere(ranker->options, ranker, name, value, &found));
-        if (!found && !ranker->method->run &&
-            (is_listed(grn_ranker_list, value) || is_listed(grn_combiner_list, value)))
-            return set_part_by_name(ranker, name, value);
+        /* Only the method "pipeline" grows this way, or a mistyped option would change a method. */
+        if (!found && !ranker->method->run && !ranker->method->compose)
+            return grn_ranker_set_part(ranker, name, value);
     }
     return found ? GRN_OK : refuse_name(ranker, name);
 }

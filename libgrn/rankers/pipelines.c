@@ -2,33 +2,34 @@
 #include "rankers/ranker.h"
 
 typedef struct {
+    grn_status (*set)(grn_ranker *ranker, const char *name, const char *value);
     const char *name, *value;
 } setting;
 
 /* In order: each pipeline is the one before it and a few more settings. */
 static const setting SETTINGS[] = {
-    {"mcz", "mcz"},
-    {"mcz.required", "false"},
-    {"tlclr", "tlclr"},
-    {"filter", "mask"},
-    {"filter.inputs", "tlclr,mcz"},
-    {"inferelator", "inferelator"},
-    {"inferelator.inputs", "filter"},
-    {"dynamics", "rank-replace"},
-    {"dynamics.inputs", "filter,inferelator"},
+    {grn_ranker_set_part, "mcz", "mcz"},
+    {grn_ranker_set_text, "mcz.required", "false"},
+    {grn_ranker_set_part, "tlclr", "tlclr"},
+    {grn_ranker_set_part, "filter", "mask"},
+    {grn_ranker_set_text, "filter.inputs", "tlclr,mcz"},
+    {grn_ranker_set_part, "inferelator", "inferelator"},
+    {grn_ranker_set_text, "inferelator.inputs", "filter"},
+    {grn_ranker_set_part, "dynamics", "rank-replace"},
+    {grn_ranker_set_text, "dynamics.inputs", "filter,inferelator"},
 
-    {"mcz.required", "true"},
-    {"final", "rank-replace"},
-    {"final.inputs", "mcz,dynamics"},
+    {grn_ranker_set_text, "mcz.required", "true"},
+    {grn_ranker_set_part, "final", "rank-replace"},
+    {grn_ranker_set_text, "final.inputs", "mcz,dynamics"},
 
-    {"resamples", "200"},
+    {grn_ranker_set_text, "resamples", "200"},
 };
 
 /* Applies the settings up to the one called `last`. */
 static grn_status compose_through(grn_ranker *ranker, const char *last)
 {
     for (const setting *next = SETTINGS;; next++) {
-        GRN_TRY(grn_ranker_set_text(ranker, next->name, next->value));
+        GRN_TRY(next->set(ranker, next->name, next->value));
         if (strcmp(next->name, last) == 0)
             return GRN_OK;
     }

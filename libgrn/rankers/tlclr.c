@@ -151,7 +151,9 @@ static void score_target(const mi_job *job, const grn_spread *backgrounds, int64
     for (int64_t r = 0; r < regulators; r++)
         if (job->varies[data->regulators.genes[r]])
             scores[varying++] = r == network->self[target] ? 0 : (double)information[r];
-    const grn_spread across = grn_spread_of(scores, varying);
+    /* A pair's two directions are then equal in theory; rounding must not rank one first. */
+    const bool mirrored = is_symmetric(data) && !job->design.dynamic;
+    const grn_spread across = mirrored ? backgrounds[column] : grn_spread_of(scores, varying);
 
     for (int64_t r = 0; r < regulators; r++) {
         const double z1 = grn_z_score(information[r], across),

@@ -147,7 +147,9 @@ def bench_files(setup: Setup) -> None:
     genes = pd.Index([f"gene{i}" for i in range(10000)], name="gene")
     pd.DataFrame(random.lognormal(size=(len(genes), 1000)).round(5), genes).add_prefix("s").to_csv(table, sep="\t")
     theirs = seconds(partial(pd.read_csv, table, sep="\t", index_col=0), 3)
-    report("Reading 10,000 x 1,000 values, C API; pandas", seconds(partial(read_through_api, grn, table), 3), theirs, "")
+    report(
+        "Reading 10,000 x 1,000 values, C API; pandas", seconds(partial(read_through_api, grn, table), 3), theirs, ""
+    )
 
     pairs = pd.MultiIndex.from_product([genes[:200], genes[200:]], names=["regulator", "target"])
     networks = [setup.scratch / f"network{i}.tsv" for i in range(2)]

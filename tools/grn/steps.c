@@ -34,6 +34,18 @@ grn_ranker *make_ranker(const invocation *call, const char *method)
     return ranker;
 }
 
+static void protect(const invocation *call, const char *input)
+{
+    const char *const outputs[] = {call->values[FLAG_OUTPUT], call->values[FLAG_SAVE_MODEL]};
+    struct stat read, written;
+    for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++)
+        if (input && outputs[i] && stat(input, &read) == 0 && S_ISREG(read.st_mode) &&
+            stat(outputs[i], &written) == 0 && read.st_dev == written.st_dev &&
+            read.st_ino == written.st_ino)
+            fail(EXIT_FAILURE, "%s is also an input, and would be lost; write to another file",
+                 outputs[i]);
+}
+
 grn_dataset *read_dataset(const invocation *call)
 {
     grn_reader *reader;
@@ -43,6 +55,8 @@ grn_dataset *read_dataset(const invocation *call)
     pass_flags(call, TAKES_INPUT, grn_reader_options(reader));
     check(grn_reader_read(reader, call->operands[0], &data));
     own_dataset(data);
+    for (int64_t i = 0; grn_dataset_source(data, i); i++)
+        protect(call, grn_dataset_source(data, i));
     return data;
 }
 
@@ -60,25 +74,6 @@ grn_result *run_ranker(const grn_ranker *ranker, const grn_dataset *data)
     check(grn_ranker_run(ranker, data, &result));
     own_result(result);
     return result;
-}
-
-static void refuse_if_same(const char *output, const char *other)
-{
-    struct stat first, second;
-    if (other && stat(output, &first) == 0 && S_ISREG(first.st_mode) && stat(other, &second) == 0 &&
-        first.st_dev == second.st_dev && first.st_ino == second.st_ino)
-        fail(EXIT_FAILURE, "%s is also an input, and would be lost; write to another file", output);
-}
-
-static void check_output(const invocation *call, const char *path)
-{
-    static const flag inputs[] = {FLAG_REGULATORS, FLAG_TARGETS, FLAG_SAMPLES, FLAG_MODEL,
-                                  FLAG_KNOCKOUTS};
-    for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++)
-        refuse_if_same(path, call->values[inputs[i]]);
-    for (int i = 0; i < call->operand_count; i++)
-        refuse_if_same(path, call->operands[i]);
-    check(grn_context_check_destination(call->ctx, path));
 }
 
 static int64_t top_of(const invocation *call)
@@ -100,9 +95,13 @@ void check_outputs(const invocation *call)
     top_of(call);
     if (model && strcmp(model, output) == 0)
         fail(EXIT_USAGE, "--save-model needs a file of its own");
-    check_output(call, output);
+    protect(call, call->values[FLAG_MODEL]);
+    protect(call, call->values[FLAG_KNOCKOUTS]);
+    for (int i = 0; i < call->operand_count; i++)
+        protect(call, call->operands[i]);
+    check(grn_context_check_destination(call->ctx, output));
     if (model)
-        check_output(call, model);
+        check(grn_context_check_destination(call->ctx, model));
 }
 
 void write_network(const invocation *call, const grn_network *network)

@@ -1,0 +1,3 @@
+foreach name : ['infer', 'pipeline']
+  executable(name, name + '.c', dependencies: grn_dep)
+endforeach

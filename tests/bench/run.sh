@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Installs the peers, builds, and times both. Arguments go to bench.py; try --help.
+set -euo pipefail
+here=$PWD
+cd "$(dirname "$0")/../.."
+source tools/common.sh
+
+install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
+install_python_tools
+build build -Dtests=enabled
+top=$PWD
+cd "$here"
+# These two would hold NumPy's own OpenBLAS to older, slower kernels.
+unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
+OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 \
+    "$top/build-python/bin/python" "$top/tests/bench/bench.py" --build "$top/build" "$@"

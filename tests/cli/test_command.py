@@ -1,0 +1,184 @@
+"""Runs the command as a user would. GRN names the program."""
+
+import contextlib
+import os
+import pty
+import signal
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+GRN = os.path.abspath(os.environ["GRN"])
+DATA = Path(os.environ.get("GRN_TEST_DATA", "absent")).resolve() / "data"
+SANITIZED = os.environ.get("GRN_SANITIZED") == "true"
+
+
+def rows(text):
+    return [line.split("\t") for line in text.splitlines()]
+
+
+class CommandTest(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def attempt(self, line, *more, stdin=None):
+        words = [GRN, *line.split(), *map(str, more)]
+        return subprocess.run(words, cwd=self.folder, input=stdin, capture_output=True, text=True, check=False)
+
+    def grn(self, line, *more, stdin=None):
+        done = self.attempt(line, *more, stdin=stdin)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout
+
+    def measures(self, line, *more, stdin=None):
+        return {name: float(value) for name, value in rows(self.grn(f"score {line}", *more, stdin=stdin))}
+
+    def write(self, name, text):
+        (self.folder / name).write_text(text)
+
+    def files(self):
+        return sorted(path.name for path in self.folder.iterdir())
+
+
+class Simulated(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.grn("simulate --set genes=20 --set links=2 --set series=3 -o sim")
+
+    def test_inference_beats_chance_and_is_written_best_first(self):
+        network = self.grn("infer --method resampling-mcz --set resamples=5 sim")
+        header, *edges = rows(network)
+        self.assertEqual(header, ["regulator", "target", "score", "sign", "frequency", "coefficient", "low", "high"])
+        scores = [float(edge[2]) for edge in edges]
+        self.assertEqual(scores, sorted(scores, reverse=True))
+        self.assertGreater(scores[-1], 0)
+        found = self.measures("--all-pairs --gold sim/gold.tsv -", stdin=network)
+        self.assertEqual(found["pairs"], 380)
+        self.assertGreater(found["aupr"], 3 * found["random_aupr"])
+
+    def test_every_way_of_naming_the_input_gives_the_same_bytes(self):
+        expected = self.grn("infer sim")
+        self.assertEqual(self.grn("infer --method tlclr-inferelator-mcz --threads 7 sim"), expected)
+        table = (self.folder / "sim/expression.tsv").read_text()
+        self.assertEqual(self.grn("infer --samples sim/samples.tsv -", stdin=table), expected)
+        self.assertEqual(self.grn("infer sim --top 3").splitlines(), expected.splitlines()[:4])
+        self.assertNotEqual(self.grn("infer --seed 2 sim"), expected)
+        self.assertEqual(self.grn("infer -", stdin=table), self.grn("infer --method tlclr-inferelator -", stdin=table))
+
+    def test_lists_narrow_inference_and_scoring(self):
+        regulators = sorted({edge[0] for edge in rows((self.folder / "sim/gold.tsv").read_text())[1:]})[:2]
+        self.write("two.txt", "\n".join([*regulators, "absent"]))
+        done = self.attempt("infer --method tlclr --regulators two.txt --format matrix -o net.tsv sim")
+        self.assertIn("2 of 3 matched", done.stderr)
+        self.assertEqual(sorted(row[0] for row in rows((self.folder / "net.tsv").read_text())[1:]), regulators)
+        self.assertEqual(self.measures("--gold sim/gold.tsv --regulators two.txt net.tsv")["pairs"], 38)
+
+    def test_combining_files_equals_the_pipeline(self):
+        self.grn("infer --method mcz --format matrix -o a.tsv sim")
+        self.grn("infer --method tlclr-inferelator -o b.tsv.gz sim")
+        combined = rows(self.grn("combine --rule rank-replace a.tsv b.tsv.gz"))
+        self.assertEqual([row[:3] for row in combined], [row[:3] for row in rows(self.grn("infer sim"))])
+
+    def test_a_saved_model_predicts_the_same(self):
+        self.write("sets.txt", "G1 G2\nG3 G4 G5\n")
+        expected = self.grn("predict --knockouts sets.txt --save-model model.tsv sim")
+        header, first, second = rows(expected)
+        self.assertEqual((header[0], first[:2], second[2:5]), ("G1", ["0", "0"], ["0", "0", "0"]))
+        self.assertEqual(self.grn("predict --knockouts sets.txt --model model.tsv"), expected)
+        self.assertNotEqual(self.grn("predict --knockouts sets.txt --start wildtype sim"), expected)
+
+        header, start, _ = rows(self.grn("predict --model model.tsv --times 0,50 --from wildtype1 sim"))
+        wildtype = [row[1] for row in rows((self.folder / "sim/expression.tsv").read_text())[1:]]
+        self.assertEqual((header[0], start), ("Time", ["0", *wildtype]))
+
+    def test_failures_exit_with_a_message_and_leave_no_file(self):
+        self.write("ragged.tsv", "gene\ta\tb\tc\nx\t1\t2\t3\ny\t1\t2\nz\t1\t2\t3\n")
+        self.write("words.tsv", "gene\ta\tb\tc\nx\t1\tlow\t3\n")
+        before = self.files()
+        for line, code, words in [
+            ("infer -o out.tsv absent.tsv", 1, "cannot open absent.tsv"),
+            ("infer -o out.tsv ragged.tsv", 1, "ragged.tsv, line 3"),
+            ("infer -o out.tsv words.tsv", 1, "'low' of gene x in sample b"),
+            ("infer -o out.tsv --method mcz sim/expression.tsv", 1, "knock-outs"),
+            ("infer -o absent/out.tsv ragged.tsv", 1, "cannot write absent/out.tsv"),
+            ("infer -o words.tsv words.tsv", 1, "also an input"),
+            ("infer -o sim/expression.tsv sim", 1, "also an input"),
+            ("infer -o /dev/full sim", 1, "No space left"),
+            ("simulate -o sim", 1, "already"),
+            ("infer -o out.tsv --method oracle sim", 2, "unknown method 'oracle'"),
+            ("infer -o out.tsv --set tlclr.colour=1 sim", 2, "no option 'colour'"),
+            ("infer -o out.tsv --set bins sim", 2, "OPTION=VALUE"),
+            ("infer --format pdf sim", 2, "unknown format"),
+            ("infer --threads many sim", 2, "whole number"),
+            ("infer --colour sim", 2, "unknown option --colour"),
+            ("infer --method tlclr --save-model out.tsv sim", 2, "no model"),
+            ("infer", 2, "usage"),
+            ("score sim/gold.tsv", 2, "--gold is needed"),
+            ("combine --rule mask sim/gold.tsv", 2, "two networks"),
+            ("predict --method mcz --times 1 sim", 2, "fits no model"),
+            ("guess", 2, "unknown command"),
+        ]:
+            with self.subTest(line):
+                done = self.attempt(line)
+                self.assertEqual((done.returncode, done.stdout), (code, ""))
+                self.assertIn(words, done.stderr)
+                self.assertEqual(self.files(), before)
+
+    def test_a_terminal_shows_progress_and_ctrl_c_leaves_no_file(self):
+        terminal, line = pty.openpty()
+        self.addCleanup(os.close, terminal)
+        words = [GRN, "infer", "--set", "resamples=100000", "-o", "out.tsv", "sim"]
+        with subprocess.Popen(words, cwd=self.folder, stderr=line, preexec_fn=restore_interrupt) as process:
+            os.close(line)
+            shown = b""
+            while b"left" not in shown:
+                shown += os.read(terminal, 100)
+            process.send_signal(signal.SIGINT)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(10)
+            process.kill()
+        self.assertRegex(shown, rb"resampling: \d+%, \d+:\d\d left")
+        self.assertEqual((process.returncode, self.files()), (-signal.SIGINT, ["sim"]))
+
+
+def restore_interrupt():
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+class Help(CommandTest):
+    def test_each_subcommand_has_help(self):
+        for name in ("infer", "score", "combine", "predict", "simulate", "methods"):
+            self.assertIn(name, self.grn("--help"))
+            self.assertIn(f"Example:\n  grn {name}", self.grn(f"{name} --help"))
+
+    def test_the_option_reference_is_what_the_command_prints(self):
+        page = (Path(__file__).parents[2] / "docs/options.md").read_text()
+        self.assertIn(self.grn("methods"), page, "put the output of grn methods in docs/options.md")
+
+
+@unittest.skipUnless(DATA.is_dir(), "GRN_TEST_DATA names no folder")
+@unittest.skipIf(SANITIZED, "too slow and too large under a sanitizer")
+class PublicData(CommandTest):
+    def test_resampling_mcz_scores_above_half_on_any_threads(self):
+        size100 = DATA / "dream4/size100"
+        networks = {self.grn(f"infer --method resampling-mcz --threads {n}", size100 / "net1") for n in (1, 2, 7)}
+        self.assertEqual(len(networks), 1)
+        self.assertGreater(
+            self.measures("- --gold", size100 / "answers/net1_gold.tsv", stdin=networks.pop())["aupr"], 0.5
+        )
+
+    def test_a_bacterial_genome_fits_in_300_mb(self):
+        words = [GRN, "infer", "--quiet", "--method", "tlclr-inferelator", "--set", "resamples=20", "--threads", "7"]
+        process = os.spawnv(os.P_NOWAIT, GRN, [*words, "-o", str(self.folder / "net.tsv"), str(DATA / "bsubtilis")])
+        _, status, usage = os.wait4(process, 0)
+        self.assertEqual(status, 0)
+        self.assertLess(usage.ru_maxrss * 1024, 300e6)
+        found = self.measures("net.tsv --gold", DATA / "bsubtilis/gold_standard.tsv.gz")
+        self.assertGreater(found["aupr"], 10 * found["random_aupr"])
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,50 @@
+#include "support/support.h"
+
+START_TEST(arrays_go_in_and_come_out_by_regulator)
+{
+    const double given[] = {5, 1, (double)NAN, 2, 7, 1};
+    double scores[6];
+    int8_t signs[6];
+    grn_network *network = NULL;
+    OK(grn_network_from_dense(ctx, 2, 3, LIST("b", "a"), LIST("b", "z", "c"), given,
+                              (int8_t[]){1, -1, 1, 1, 0, 0}, &network));
+    OK(grn_network_copy_scores(keep(network), scores));
+    OK(grn_network_copy_signs(network, signs));
+    EXPECT(scores[0] == 0 && scores[1] == 1 && isnan(scores[2]) && scores[4] == 7);
+    EXPECT(signs[0] == 0 && signs[1] == -1 && signs[2] == 0 && signs[3] == 1);
+    SAME_TEXT(as_text(network),
+              "regulator\ttarget\tscore\tsign\na\tz\t7\t?\na\tb\t2\t+\na\tc\t1\t?\nb\tz\t1\t-\n");
+
+    FAILS(grn_network_from_dense(ctx, 1, 1, LIST("a"), LIST("b"), (double[]){-1}, NULL, &network),
+          GRN_ERROR_DATA, "at least 0");
+    FAILS(grn_network_copy_edges(network, 5, NULL, NULL, scores, NULL), GRN_ERROR_ARGUMENT,
+          "count");
+}
+END_TEST
+
+START_TEST(the_top_edges_are_the_first_of_all_edges)
+{
+    enum {
+        GENES = 40,
+        CELLS = GENES * GENES
+    };
+    const char *names[GENES];
+    double *scores = normals(CELLS);
+    for (int i = 0; i < GENES; i++)
+        names[i] = format_text("g%d", i);
+    for (int i = 0; i < CELLS; i++)
+        scores[i] = round(8 * fabs(scores[i]));
+    grn_network *network = NULL;
+    OK(grn_network_from_dense(ctx, GENES, GENES, names, names, scores, NULL, &network));
+    int64_t all[2][CELLS], some[2][CELLS];
+    OK(grn_network_copy_edges(keep(network), grn_network_edge_count(network), all[0], all[1], NULL,
+                              NULL));
+    for (int64_t top = 1; top < 900; top += 1 + top / 4) {
+        OK(grn_network_copy_edges(network, top, some[0], some[1], NULL, NULL));
+        for (int64_t i = 0; i < top; i++)
+            EXPECT(some[0][i] == all[0][i] && some[1][i] == all[1][i]);
+    }
+}
+END_TEST
+
+SUITE(arrays_go_in_and_come_out_by_regulator, the_top_edges_are_the_first_of_all_edges)

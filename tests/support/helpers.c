@@ -1,0 +1,230 @@
+#include <dirent.h>
+#include <stdarg.h>
+#include <sys/stat.h>
+
+#include "data/network.h"
+#include "math/gsl.h"
+#include "support/support.h"
+
+void *zeroed(int64_t count, size_t size)
+{
+    void *items = grn_pool_allocate(&pool, count, size);
+    EXPECT(items);
+    return items;
+}
+
+double *normals(int64_t count)
+{
+    double *values = zeroed(count, sizeof *values);
+    for (int64_t i = 0; i < count; i++)
+        values[i] = grn_random_normal(&seeded, 0, 1);
+    return values;
+}
+
+void *keep(void *handle)
+{
+    EXPECT(handle);
+    OK(grn_pool_defer(&pool, grn_release, handle));
+    return handle;
+}
+
+const char *format_text(const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    EXPECT(length >= 0);
+    OK(grn_pool_defer(&pool, free, text));
+    return text;
+}
+
+const char *write_bytes(const char *name, const void *bytes, size_t size)
+{
+    const char *path = path_to(name);
+    FILE *file = fopen(path, "wb");
+    EXPECT(file);
+    EQUAL(fwrite(bytes, 1, size, file), size);
+    EQUAL(fclose(file), 0);
+    return path;
+}
+
+const char *write_file(const char *name, const char *text)
+{
+    return write_bytes(name, text, strlen(text));
+}
+
+const char *read_file(const char *path)
+{
+    struct stat status;
+    EXPECT(stat(path, &status) == 0);
+    char *text = zeroed(status.st_size + 1, 1);
+    FILE *file = fopen(path, "rb");
+    EXPECT(file);
+    EQUAL(fread(text, 1, (size_t)status.st_size, file), status.st_size);
+    EQUAL(fclose(file), 0);
+    return text;
+}
+
+int64_t count_files(void)
+{
+    DIR *folder = opendir(path_to("."));
+    EXPECT(folder);
+    int64_t count = -2;
+    while (readdir(folder))
+        count++;
+    closedir(folder);
+    return count;
+}
+
+void set_options(grn_options *options, const char *const *settings)
+{
+    for (; settings && *settings; settings += 2)
+        OK(grn_options_set_text(options, settings[0], settings[1]));
+}
+
+grn_status try_reading(const char *path, const char *const *settings, grn_dataset **data)
+{
+    grn_reader *reader = NULL;
+    OK(grn_reader_new(ctx, &reader));
+    set_options(grn_reader_options(keep(reader)), settings);
+    return grn_reader_read(reader, path, data);
+}
+
+grn_dataset *read_data(const char *path, const char *const *settings)
+{
+    grn_dataset *data = NULL;
+    OK(try_reading(path, settings, &data));
+    return keep(data);
+}
+
+grn_network *read_network(const char *path)
+{
+    grn_network *network = NULL;
+    OK(grn_network_read(ctx, path, &network));
+    return keep(network);
+}
+
+grn_network *network_of(const char *text)
+{
+    return read_network(write_file("network.txt", text));
+}
+
+grn_dataset *simulate(const char *const *settings, grn_network **truth)
+{
+    grn_simulator *simulator = NULL;
+    grn_dataset *data = NULL;
+    grn_network *network = NULL;
+    OK(grn_simulator_new(ctx, "kinetic", &simulator));
+    set_options(grn_simulator_options(keep(simulator)), settings);
+    OK(grn_simulator_run(simulator, NULL, &data, &network));
+    keep(network);
+    if (truth)
+        *truth = network;
+    return keep(data);
+}
+
+grn_ranker *new_ranker(const char *method, const char *const *settings)
+{
+    grn_ranker *ranker = NULL;
+    OK(grn_ranker_new(ctx, method, &ranker));
+    for (; settings && *settings; settings += 2)
+        OK(grn_ranker_set_text(ranker, settings[0], settings[1]));
+    return keep(ranker);
+}
+
+grn_result *run_ranker(const grn_ranker *ranker, const grn_dataset *data)
+{
+    grn_result *result = NULL;
+    OK(grn_ranker_run(ranker, data, &result));
+    return keep(result);
+}
+
+const grn_network *infer(const char *method, const char *const *settings, const grn_dataset *data)
+{
+    return grn_result_network(run_ranker(new_ranker(method, settings), data));
+}
+
+grn_network *combine(const char *rule, const char *const *settings, const grn_network *a,
+                     const grn_network *b)
+{
+    grn_combiner *combiner = NULL;
+    grn_network *combined = NULL;
+    OK(grn_combiner_new(ctx, rule, &combiner));
+    set_options(grn_combiner_options(keep(combiner)), settings);
+    OK(grn_combiner_run(combiner, (const grn_network *[]){a, b}, 2, &combined));
+    return keep(combined);
+}
+
+double measure(const char *name, const char *const *settings, const grn_network *network,
+               const grn_network *gold)
+{
+    grn_scorer *scorer = NULL;
+    OK(grn_scorer_new(ctx, &scorer));
+    set_options(grn_scorer_options(keep(scorer)), settings);
+    OK(grn_scorer_run(scorer, network, gold));
+    return grn_scorer_measure(scorer, name);
+}
+
+grn_dataset *dense_data(int64_t genes, int64_t samples, const double *values)
+{
+    grn_dataset *data = NULL;
+    OK(grn_dataset_from_dense(ctx, genes, samples, NULL, NULL, values, samples, 1, &data));
+    return keep(data);
+}
+
+double *values_of(const grn_dataset *data)
+{
+    const int64_t samples = grn_dataset_sample_count(data);
+    double *values = zeroed(grn_dataset_gene_count(data) * samples, sizeof *values);
+    for (int64_t gene = 0; gene < grn_dataset_gene_count(data); gene++)
+        OK(grn_dataset_copy_gene(data, gene, values + gene * samples));
+    return values;
+}
+
+static int64_t cell_of(const grn_network *network, const char *regulator, const char *target)
+{
+    const int64_t r = grn_names_find(network->regulators, regulator),
+                  t = grn_names_find(network->targets, target);
+    EXPECT(r >= 0 && t >= 0);
+    return t * network->regulators->count + r;
+}
+
+double score_of(const grn_network *network, const char *regulator, const char *target)
+{
+    return network->scores[cell_of(network, regulator, target)];
+}
+
+int sign_of(const grn_network *network, const char *regulator, const char *target)
+{
+    return (int)network->signs[cell_of(network, regulator, target)];
+}
+
+const char *as_text(const grn_network *network)
+{
+    OK(grn_network_write(network, path_to("as_text.tsv"), "tsv", 0));
+    return read_file(path_to("as_text.tsv"));
+}
+
+/* AVX-512's vector width in ordinary instructions, so that any machine tests that layout. */
+extern const grn_kernels grn_kernels_wide;
+
+bool use_kernels(int index)
+{
+    const grn_kernels *all[] = {&grn_kernels_wide, grn_kernels_choose("baseline"),
+                                grn_kernels_choose("avx2"), grn_kernels_choose("avx512"), NULL};
+    if (all[index])
+        ctx->settings.kernels = all[index];
+    return all[index] != NULL;
+}
+
+double *random_weights(int64_t rows)
+{
+    double *weights = zeroed(rows, sizeof *weights), total = 0;
+    for (int64_t row = 0; row < rows; row++)
+        total += weights[row] = 1 + (double)grn_random_below(&seeded, 3);
+    for (int64_t row = 0; row < rows; row++)
+        weights[row] /= total;
+    return weights;
+}

@@ -1,0 +1,49 @@
+# Shared by the scripts, which source it from the top of the source tree.
+# shellcheck shell=bash
+
+BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config libgsl-dev zlib1g-dev)
+TEST_PACKAGES=(check locales python3)
+
+# Installs the Debian packages that are missing. Elsewhere, says what is needed and goes on.
+install_packages() {
+    if ! command -v apt-get > /dev/null; then
+        echo "This needs your system's equivalents of these Debian packages: $*" >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2> /dev/null) == installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || as_root=(sudo)
+    echo "Installing ${missing[*]}" >&2
+    "${as_root[@]}" apt-get -qq update
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get -qq -y --no-install-recommends install "${missing[@]}" > /dev/null
+}
+
+# Usage: build FOLDER [MESON OPTION]...
+build() {
+    local folder=$1 again=()
+    shift
+    [[ -f $folder/build.ninja ]] && again=(--reconfigure)
+    local log
+    log=$(meson setup "${again[@]}" "$folder" "$@" 2>&1) || { echo "$log" >&2; return 1; }
+    log=$(meson compile -C "$folder" 2>&1) || { echo "$log" >&2; return 1; }
+}
+
+# Usage: run_tests FOLDER [MESON TEST OPTION]...
+run_tests() {
+    local folder=$1 data
+    shift
+    data=$(realpath -m "${GRN_TEST_DATA:-../shared}")
+    GRN_TEST_DATA=$data meson test -C "$folder" --no-rebuild --print-errorlogs "$@"
+}
+
+# Puts the Python tools of the benchmark and of the checks in build-python/bin.
+install_python_tools() {
+    install_packages python3-venv
+    [[ -x build-python/bin/pip ]] || python3 -m venv build-python
+    build-python/bin/pip install --quiet --disable-pip-version-check -r tests/requirements.txt
+}
