@@ -18,6 +18,7 @@ add_project_arguments(
     '-Wconversion',
     '-Wformat=2',
     '-Wmissing-prototypes',
+    '-Wno-pass-failed', # Clang's remark that a sanitizer kept a loop from being vectorised
     '-Wpedantic',
     '-Wshadow',
     '-Wstrict-prototypes',

@@ -17,7 +17,8 @@ support = static_library(
 )
 
 comma_locale = custom_target(
-  output: 'de_DE.UTF-8',
+  output: 'localedef.log',
+  capture: true,
   command: [find_program('localedef'), '-i', 'de_DE', '-f', 'UTF-8', meson.current_build_dir() / 'de_DE.UTF-8'],
 )
 

@@ -169,8 +169,10 @@ void grn_pool_drop(grn_pool *pool, void *items)
 
 void grn_pool_clear(grn_pool *pool)
 {
-    while (pool->newest)
-        grn_pool_drop(pool, pool->newest + 1);
+    for (grn_block *block = pool->newest, *older; block; block = older) {
+        older = block->older;
+        grn_pool_drop(pool, block + 1);
+    }
     pool->text_left = 0;
 }
 

@@ -45,6 +45,7 @@ int64_t grn_product(int64_t rows, int64_t columns);
 GRN_MUST_CHECK grn_status grn_check_budget(grn_context *ctx, const char *what, int64_t rows,
                                            int64_t columns, int64_t entry_size);
 
+#define GRN_ITEM_SIZE(pointer) sizeof(__typeof__(*(pointer)))
 #define GRN_OBTAIN(pointer, call)                                                                  \
     do {                                                                                           \
         void *obtained = (call);                                                                   \
@@ -53,13 +54,13 @@ GRN_MUST_CHECK grn_status grn_check_budget(grn_context *ctx, const char *what, i
         (pointer) = obtained;                                                                      \
     } while (0)
 #define GRN_NEW(pool, pointer, count)                                                              \
-    GRN_OBTAIN(pointer, grn_pool_allocate(pool, count, sizeof *(pointer)))
+    GRN_OBTAIN(pointer, grn_pool_allocate(pool, count, GRN_ITEM_SIZE(pointer)))
 #define GRN_GROW(pool, pointer, capacity, needed)                                                  \
-    GRN_OBTAIN(pointer, grn_pool_grow(pool, pointer, &(capacity), needed, sizeof *(pointer)))
+    GRN_OBTAIN(pointer, grn_pool_grow(pool, pointer, &(capacity), needed, GRN_ITEM_SIZE(pointer)))
 #define GRN_NEW_TEXT(pool, pointer, text) GRN_OBTAIN(pointer, grn_pool_copy_text(pool, text))
 
-#define GRN_COPY(to, from, count) memcpy(to, from, (size_t)(count) * sizeof *(to))
-#define GRN_ZERO(items, count) memset(items, 0, (size_t)(count) * sizeof *(items))
+#define GRN_COPY(to, from, count) memcpy(to, from, (size_t)(count)*GRN_ITEM_SIZE(to))
+#define GRN_ZERO(items, count) memset(items, 0, (size_t)(count)*GRN_ITEM_SIZE(items))
 
 /* The first member of every object. */
 typedef struct grn_object {
@@ -69,7 +70,8 @@ typedef struct grn_object {
 
 /* The new object's one reference belongs to `owner`. */
 void *grn_object_new(grn_pool *owner, size_t size);
-#define GRN_NEW_OBJECT(owner, pointer) GRN_OBTAIN(pointer, grn_object_new(owner, sizeof *(pointer)))
+#define GRN_NEW_OBJECT(owner, pointer)                                                             \
+    GRN_OBTAIN(pointer, grn_object_new(owner, GRN_ITEM_SIZE(pointer)))
 
 /* Takes a reference for the library's caller, who gives it back with a `_free`. */
 void *grn_retain(const void *object);

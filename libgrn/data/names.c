@@ -118,6 +118,21 @@ int64_t grn_names_overlap(const grn_names *names, const grn_names *within)
     return overlap;
 }
 
+grn_status grn_names_lowered(grn_pool *pool, const grn_names *names, grn_names **lowered)
+{
+    GRN_SCRATCH(scratch, pool->ctx);
+    GRN_TRY(grn_names_new(pool, lowered));
+    for (int64_t i = 0; i < names->count; i++) {
+        char *name;
+        GRN_NEW_TEXT(&scratch, name, names->items[i]);
+        for (char *letter = name; *letter; letter++)
+            if (*letter >= 'A' && *letter <= 'Z')
+                *letter = (char)(*letter - 'A' + 'a');
+        GRN_TRY(grn_names_append(*lowered, name));
+    }
+    return GRN_OK;
+}
+
 static int compare_texts(const void *first, const void *second)
 {
     return strcmp(*(const char *const *)first, *(const char *const *)second);
@@ -137,17 +152,24 @@ grn_status grn_names_sorted(grn_pool *pool, const grn_names *names, int64_t **or
     return GRN_OK;
 }
 
+int64_t grn_names_repeat(const grn_names *names)
+{
+    for (int64_t i = 0; i < names->count; i++)
+        if (grn_names_find(names, names->items[i]) != i)
+            return i;
+    return -1;
+}
+
 grn_status grn_names_check_distinct(grn_context *ctx, const grn_names *names, const char *kind)
 {
-    for (int64_t i = 0; i < names->count; i++) {
-        const int64_t first = grn_names_find(names, names->items[i]);
-        if (!*names->items[i])
-            return GRN_FAIL(ctx, GRN_ERROR_DATA, "%s %lld has no name", kind, (long long)i + 1);
-        if (first != i)
-            return GRN_FAIL(
-                ctx, GRN_ERROR_DATA,
-                "duplicate name: '%s' is both %s %lld and %s %lld; rename or merge them",
-                names->items[i], kind, (long long)first + 1, kind, (long long)i + 1);
-    }
+    const int64_t unnamed = grn_names_find(names, ""), repeat = grn_names_repeat(names);
+    if (unnamed >= 0)
+        return GRN_FAIL(ctx, GRN_ERROR_DATA, "%s %lld has no name", kind, (long long)unnamed + 1);
+    if (repeat >= 0)
+        return GRN_FAIL(ctx, GRN_ERROR_DATA,
+                        "duplicate name: '%s' is both %s %lld and %s %lld; rename or merge them",
+                        names->items[repeat], kind,
+                        (long long)grn_names_find(names, names->items[repeat]) + 1, kind,
+                        (long long)repeat + 1);
     return GRN_OK;
 }

@@ -35,8 +35,15 @@ GRN_MUST_CHECK grn_status grn_names_locate(grn_pool *pool, const grn_names *name
 /* How many of `names` are in `within`. */
 int64_t grn_names_overlap(const grn_names *names, const grn_names *within);
 
+/* The same names with their ASCII letters in lower case. */
+GRN_MUST_CHECK grn_status grn_names_lowered(grn_pool *pool, const grn_names *names,
+                                            grn_names **lowered);
+
 /* The places of the names in byte order. */
 GRN_MUST_CHECK grn_status grn_names_sorted(grn_pool *pool, const grn_names *names, int64_t **order);
+
+/* The first place whose name also has an earlier one, or -1. */
+int64_t grn_names_repeat(const grn_names *names);
 
 /* Fails on an empty or repeated name, giving both positions. `kind` is such as "gene". */
 GRN_MUST_CHECK grn_status grn_names_check_distinct(grn_context *ctx, const grn_names *names,

@@ -2,21 +2,17 @@
 #include "core/text.h"
 #include "data/dataset.h"
 
-/* The names in lower case, or else without a version such as ".12" at the end. */
-static grn_status simplify(grn_pool *pool, const grn_names *names, bool fold_case,
-                           grn_names **simpler)
+/* The names without a version such as ".12" at the end. */
+static grn_status unversioned(grn_pool *pool, const grn_names *names, grn_names **plain)
 {
-    GRN_TRY(grn_names_new(pool, simpler));
+    GRN_TRY(grn_names_new(pool, plain));
     for (int64_t i = 0; i < names->count; i++) {
         char *name;
         GRN_NEW_TEXT(pool, name, names->items[i]);
-        for (char *letter = name; fold_case && *letter; letter++)
-            if (*letter >= 'A' && *letter <= 'Z')
-                *letter = (char)(*letter - 'A' + 'a');
         char *dot = strrchr(name, '.');
-        if (!fold_case && dot && !dot[1 + strspn(dot + 1, "0123456789")])
+        if (dot && !dot[1 + strspn(dot + 1, "0123456789")])
             *dot = '\0';
-        GRN_TRY(grn_names_append(*simpler, name));
+        GRN_TRY(grn_names_append(*plain, name));
     }
     return GRN_OK;
 }
@@ -31,8 +27,8 @@ static grn_status explain_mismatch(grn_pool *pool, const grn_dataset *data, cons
         *hint = "they match the other axis, so check --genes-in";
     for (int fold_case = 0; fold_case < 2; fold_case++) {
         grn_names *simple_list, *simple_genes;
-        GRN_TRY(simplify(pool, listed, fold_case, &simple_list));
-        GRN_TRY(simplify(pool, data->genes, fold_case, &simple_genes));
+        GRN_TRY((fold_case ? grn_names_lowered : unversioned)(pool, listed, &simple_list));
+        GRN_TRY((fold_case ? grn_names_lowered : unversioned)(pool, data->genes, &simple_genes));
         if (grn_names_overlap(simple_list, simple_genes) > 0)
             *hint = hints[fold_case];
     }

@@ -73,11 +73,12 @@ static grn_status prioritise(grn_pool *pool, universe *all)
     const grn_network *network = all->network.network;
     grn_entry *edges = NULL;
     int64_t count = network->listed_count;
-    if (!network->listed)
+    const int64_t *listed = network->listed;
+    if (!listed)
         GRN_TRY(grn_network_rank(pool, network, 0, &edges, &count));
     GRN_NEW(pool, all->priorities, network->cells);
     for (int64_t rank = 0; rank < count; rank++)
-        all->priorities[edges ? edges[rank].index : network->listed[rank]] = (double)(count - rank);
+        all->priorities[listed ? listed[rank] : edges[rank].index] = (double)(count - rank);
     return GRN_OK;
 }
 

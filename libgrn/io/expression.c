@@ -67,6 +67,36 @@ static grn_status classify_first_column(grn_context *ctx, parsed *file)
     return GRN_OK;
 }
 
+/* Whether the last of `names` is a spreadsheet's total. A sample may also be called "total". */
+static bool ends_in_total(const grn_names *names, const double *values, int64_t stride,
+                          int64_t lines, int64_t line_stride)
+{
+    bool adds_up = names->count > 2 &&
+                   grn_text_is(names->items[names->count - 1], "total|totals|sum|grand-total");
+    for (int64_t line = 0; adds_up && line < lines; line++, values += line_stride) {
+        double sum = 0;
+        for (int64_t i = 0; i < names->count - 1; i++)
+            sum += values[i * stride];
+        adds_up = fabs(values[(names->count - 1) * stride] - sum) <= 0.01 * fabs(sum);
+    }
+    return adds_up;
+}
+
+static grn_status refuse_totals(grn_context *ctx, const parsed *file)
+{
+    const grn_grid *grid = &file->grid;
+    const int64_t rows = grid->labels->count, columns = grid->columns->count;
+    if (ends_in_total(grid->labels, grid->values, columns, columns, 1))
+        return GRN_FAIL_AT(ctx, file->table.lines.path, grid->lines[rows - 1],
+                           "the last row, %s, is a sum of the others; remove it",
+                           grid->labels->items[rows - 1]);
+    if (ends_in_total(grid->columns, grid->values, 1, rows, columns))
+        return GRN_FAIL_AT(ctx, file->table.lines.path, grid->header_line,
+                           "the last column, %s, is a sum of the others; remove it",
+                           grid->columns->items[columns - 1]);
+    return GRN_OK;
+}
+
 /* A reason for each orientation, or NULL. */
 typedef struct {
     const char *reasons[3];
@@ -141,22 +171,21 @@ static grn_status from_rows(grn_pool *pool, parsed *file, grn_dataset **dataset)
     if (grid->columns->count == 0)
         return GRN_FAIL_AT(pool->ctx, file->table.lines.path, grid->header_line,
                            "there is only one column, so there are no samples");
+    const char *path = file->table.lines.path;
+    const int64_t unnamed = grn_names_find(grid->labels, ""),
+                  repeat = grn_names_repeat(grid->labels);
+    if (unnamed >= 0)
+        return GRN_FAIL_AT(pool->ctx, path, grid->lines[unnamed], "the gene has no name");
+    if (repeat >= 0)
+        return GRN_FAIL_AT(
+            pool->ctx, path, grid->lines[repeat],
+            "duplicate gene name: '%s' is also on line %lld; rename or merge them",
+            grid->labels->items[repeat],
+            (long long)grid->lines[grn_names_find(grid->labels, grid->labels->items[repeat])]);
     if (grid->bad.text)
         return refuse_value(pool->ctx, file, grid->bad.row, grid->bad.text,
                             grid->labels->items[grid->bad.row],
                             grid->columns->items[grid->bad.column]);
-    for (int64_t row = 0; row < grid->labels->count; row++) {
-        const char *name = grid->labels->items[row];
-        const int64_t first = grn_names_find(grid->labels, name);
-        if (!*name)
-            return GRN_FAIL_AT(pool->ctx, file->table.lines.path, grid->lines[row],
-                               "the gene has no name");
-        if (first != row)
-            return GRN_FAIL_AT(
-                pool->ctx, file->table.lines.path, grid->lines[row],
-                "duplicate gene name: '%s' is also on line %lld; rename or merge them", name,
-                (long long)grid->lines[first]);
-    }
     GRN_TRY(grn_dataset_new(pool, grid->labels, grid->columns, dataset));
     (*dataset)->values = grid->values;
     grn_pool_move(file->table.lines.pool, &(*dataset)->object.pool, grid->values);
@@ -246,6 +275,7 @@ grn_status grn_expression_read(grn_pool *pool, const char *path, const grn_table
     GRN_TRY(grn_table_skip_titles(&file.table));
     GRN_TRY(grn_grid_read(&file.table, GRN_MAX_VALUE, false, &file.grid));
     GRN_TRY(classify_first_column(pool->ctx, &file));
+    GRN_TRY(refuse_totals(pool->ctx, &file));
     const grn_status oriented = orient(pool->ctx, &file, hints, &orientation);
     if (oriented != GRN_OK && !file.grid.bad.text)
         return oriented;

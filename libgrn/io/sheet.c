@@ -111,6 +111,8 @@ static grn_status add_row(grn_sheet *sheet, grn_examples *repeated)
         GRN_NEW_TEXT(pool, row.cells[c], grn_table_field(table, sheet->places[c]));
         sheet->has_blank[c] |= !*row.cells[c];
     }
+    if (!*row.cells[SAMPLE])
+        return GRN_TABLE_FAIL(table, "the row names no sample");
     const int64_t earlier = grn_names_find(sheet->samples, row.cells[SAMPLE]);
     if (earlier < 0) {
         GRN_GROW(pool, sheet->rows, sheet->capacity, sheet->samples->count + 1);
@@ -291,15 +293,34 @@ static grn_status apply_series(grn_sheet *sheet, const int64_t *row_of, grn_data
     return GRN_OK;
 }
 
-static grn_status check_join(const grn_sheet *sheet, const grn_dataset *data)
+/* Each sample's row, or -1. Letter case counts only if it tells two names apart. */
+static grn_status match_rows(grn_pool *pool, const grn_sheet *sheet, const grn_dataset *data,
+                             int64_t **row_of)
 {
-    grn_context *ctx = data->object.pool.ctx;
+    grn_names *rows, *samples;
+    GRN_TRY(grn_names_locate(pool, data->samples, sheet->samples, row_of));
+    GRN_TRY(grn_names_lowered(pool, sheet->samples, &rows));
+    GRN_TRY(grn_names_lowered(pool, data->samples, &samples));
+    if (grn_names_repeat(rows) >= 0 || grn_names_repeat(samples) >= 0)
+        return GRN_OK;
+    return grn_names_locate(pool, samples, rows, row_of);
+}
+
+static grn_status check_join(grn_pool *pool, const grn_sheet *sheet, const grn_dataset *data,
+                             const int64_t *row_of)
+{
+    grn_context *ctx = pool->ctx;
     grn_examples absent = {0}, extra = {0};
-    for (int64_t sample = 0; sample < data->samples->count; sample++)
-        if (grn_names_find(sheet->samples, data->samples->items[sample]) < 0)
+    bool *used;
+    GRN_NEW(pool, used, sheet->samples->count);
+    for (int64_t sample = 0; sample < data->samples->count; sample++) {
+        if (row_of[sample] < 0)
             grn_examples_add(&absent, data->samples->items[sample]);
+        else
+            used[row_of[sample]] = true;
+    }
     for (int64_t row = 0; row < sheet->samples->count; row++)
-        if (grn_names_find(data->samples, sheet->samples->items[row]) < 0)
+        if (!used[row])
             grn_examples_add(&extra, sheet->samples->items[row]);
     if (absent.count)
         return GRN_FAIL_AT(ctx, sheet->table.lines.path, 0,
@@ -316,8 +337,8 @@ grn_status grn_sheet_apply(grn_sheet *sheet, grn_dataset *dataset)
 {
     GRN_SCRATCH(pool, dataset->object.pool.ctx);
     int64_t *row_of;
-    GRN_TRY(check_join(sheet, dataset));
-    GRN_TRY(grn_names_locate(&pool, dataset->samples, sheet->samples, &row_of));
+    GRN_TRY(match_rows(&pool, sheet, dataset, &row_of));
+    GRN_TRY(check_join(&pool, sheet, dataset, row_of));
     GRN_TRY(apply_series(sheet, row_of, dataset));
     for (int64_t sample = 0; sample < dataset->samples->count; sample++) {
         const sheet_row *row = &sheet->rows[row_of[sample]];
@@ -330,6 +351,16 @@ grn_status grn_sheet_apply(grn_sheet *sheet, grn_dataset *dataset)
         info->wildtype |=
             info->perturbed_count == 0 && info->stimulus < 0 && !grn_sample_in_series(info);
     }
+    grn_examples alone = {0};
+    for (int64_t sample = 0; sample < dataset->samples->count; sample++)
+        if (!says_none(sheet->rows[row_of[sample]].cells[TIME]) &&
+            !grn_sample_in_series(&dataset->sample_info[sample]))
+            grn_examples_add(&alone, dataset->samples->items[sample]);
+    if (alone.count)
+        grn_log(pool.ctx, GRN_LOG_WARNING,
+                "%s: samples with a time, but no other time in their series, count as steady "
+                "states (%lld): %s",
+                sheet->table.lines.path, (long long)alone.count, alone.text);
     return grn_table_check_marks(&sheet->table);
 }
 

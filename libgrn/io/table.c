@@ -42,7 +42,7 @@ static char *cut_field(char *field, char separator)
     if (*field == '"')
         next = unquote(field, &end);
     char *const plain = end;
-    const char also = separator == ' ' ? '\t' : separator;
+    const int also = separator == ' ' ? '\t' : separator;
     while (*next && *next != separator && *next != also)
         *end++ = *next++;
     const bool last = !*next;

@@ -130,6 +130,6 @@ bool grn_ranker_fits_model(const grn_ranker *ranker)
 {
     bool fits = ranker && ranker->method->fits_model;
     for (int64_t i = 0; i < grn_ranker_part_count(ranker); i++)
-        fits = fits || grn_ranker_fits_model(ranker->parts[i].ranker);
+        fits = fits || grn_ranker_fits_model(grn_ranker_part_ranker(ranker, i));
     return fits;
 }

@@ -26,13 +26,14 @@ START_TEST(tables_as_people_save_them_read_alike)
         "\xef\xbb\xbfGENE;s1;s2;s3\nNA;1,5;2;-3\n1-Mar;0,25;1,0E+03;6\n",
         "gene\ts1\ts2\ts3\nNA\t1,5\t2\t-3\n1-Mar\t0,250\t1000\t6\n",
         "gene   s1  s2   s3\n  NA   1.5 2    -3\n1-Mar  .25 1000 +6 \n",
-        "\"gene\",\"s,1\",\"s "
-        "\"\"2\"\"\",\"s\n3\"\n\"NA\",\"1.5\",\"2\",\"-3\"\n\"1-Mar\",0.25,1e3,6\n",
+        ("\"gene\",\"s,1\",\"s "
+         "\"\"2\"\"\",\"s\n3\"\n\"NA\",\"1.5\",\"2\",\"-3\"\n\"1-Mar\",0.25,1e3,6\n"),
         "Study 7, normalised\n\n# log scale\ngene,s1,s2,s3\n\nNA,1.5,2,-3\n,,,\n# "
         "checked\n1-Mar,0.25,1e3,6\n\n",
         "sep=;\nTitle;;;\ngene;s1;s2;s3;;\nNA;1.5;2;-3;;\n1-Mar;0.25;1e3;6;;\n",
         "#gene\ts1\ts2\ts3\nNA\t1.5\t2\t-3\n1-Mar\t0.25\t1e3\t6\n",
         "gene, s1, s2, s3\nNA , 1.5, 2, -3\n1-Mar\xc2\xa0, 0.25, 1e3, 6\n",
+        "gene,nuclear,cytosolic,total\nNA,1.5,2,-3\n1-Mar,0.25,1e3,6\n",
         "sample\tNA\t1-Mar\ns1\t1.5\t0.25\ns2\t2\t1e3\ns3\t-3\t6\n",
         "NA\t1-Mar\n1.5\t0.25\n2\t1e3\n-3\t6\n",
     };
@@ -101,6 +102,8 @@ START_TEST(bad_tables_get_a_message_that_names_the_cause)
          "line 4: duplicate gene name: 'a' is also on line 2"},
         {"sample\ta\tb\ta\ns1\t1\t2\t3\n", "'a' is both gene 1 and gene 3"},
         {"gene\ts1\ts2\n\t1\t2\n", "line 2: the gene has no name"},
+        {"gene,s1,s2\na,1,2\nb,3,4.5\nTotal,4,6.5\n", "line 4: the last row, Total, is a sum"},
+        {"gene,s1,s2,SUM\na,1,2,3\nb,3,4,7\n", "the last column, SUM, is a sum"},
         {"a\t1.5\t2.5\nb\t3.5\t4.5\n", "a header of names is expected"},
         {"gene\ts1\ts2\na\t1,234\t17\n", "decimals or thousands"},
         {"gene;s1;s2\na;1,5;1.234\n", "one decimal mark"},

@@ -10,7 +10,7 @@
 START_TEST(edge_lists_and_matrices_read_alike)
 {
     static const char *const forms[] = {
-        HEADER "a\tb\t2\t?\nb\tc\t0.5\t?\n",
+        "regulator\ttarget\tscore\tsign\na\tb\t2\t?\nb\tc\t0.5\t?\n",
         "a b 2\nb c 0.5\na b 1\na a 9\n",
         "Exported network\nTF;target;importance\na;b;2\nb;c;0,5\n",
         ",TF,target,importance\n0,a,b,2\n1,b,c,0.5\n",
@@ -33,7 +33,7 @@ START_TEST(signs_come_from_a_column_or_from_the_score)
     for (const char *const *text = LIST(
              "a\tb\t+\na\tc\t-\nb\tc\t+-\n", "Gene1,Gene2,Type\na,b,+\na,c,-\nb,c,+\nb,c,-\n",
              "regulator\ttarget\tsign\tevidence\na\tb\t1\tWeak\na\tc\t-1\tWeak\nb\tc\t+-\tStrong\n",
-             HEADER "a\tb\t1\t+\na\tc\t-1\t\nb\tc\t1\n");
+             (HEADER "a\tb\t1\t+\na\tc\t-1\t\nb\tc\t1\n"));
          *text; text++)
         SAME_TEXT(as_text(network_of(*text)), expected);
     SAME_TEXT(as_text(network_of("a\tb\nb\tc\n")), HEADER "a\tb\t1\t?\nb\tc\t1\t?\n");

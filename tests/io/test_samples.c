@@ -42,6 +42,11 @@ START_TEST(sheets_as_people_save_them_read_alike)
                                         "t1\tfalse\t\t\t\t\t1\t2.5\t\t\n");
     }
     CONTAINS(logged, "columns are not used: Notes");
+
+    grn_dataset *data = NULL;
+    OK(try_sheet("sample,series,time\nw,,\nk,,\nd,,5\nt0,x,0\nt1,X,1\n", &data));
+    keep(data);
+    CONTAINS(logged, "count as steady states (3): d, t0, t1");
 }
 END_TEST
 
@@ -63,8 +68,8 @@ END_TEST
 START_TEST(sheets_that_do_not_line_up_are_refused)
 {
     static const char *const cases[][2] = {
-        {"sample,knockout\nw,\nk,a\nD,\nt0,\n",
-         "2 of 5 samples have no row: d, t1; rows that match no sample: D"},
+        {"sample,knockout\nw,\nk,a\ne,\nt0,\n",
+         "2 of 5 samples have no row: d, t1; rows that match no sample: e"},
         {"sample,knockout\nw,\nk,a\nd,\nt0,\nt1,\nk,b\n", "line 7: sample k has conflicting rows"},
         {"sample,knockout\nw,\nk,c\nd,\nt0,\nt1,\n",
          "line 3: the knockout 'c' of sample k is not a gene"},

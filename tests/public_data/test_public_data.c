@@ -73,7 +73,8 @@ END_TEST
 
 START_TEST(double_knockouts_are_predicted)
 {
-    double squares = 0, count = 0, state[GENES];
+    int count = 0;
+    double squares = 0, state[GENES];
     for (int network = 1; network <= NETWORKS; network++) {
         const grn_model *model =
             grn_result_model(run_ranker(new_ranker("inferelator", NULL), dream4(network - 1)));
