@@ -212,6 +212,8 @@ extern const grn_kernels grn_kernels_wide;
 
 bool use_kernels(int index)
 {
+    if (getenv("GRN_CPU"))
+        return index == 0;
     const grn_kernels *all[] = {&grn_kernels_wide, grn_kernels_choose("baseline"),
                                 grn_kernels_choose("avx2"), grn_kernels_choose("avx512"), NULL};
     if (all[index])
