@@ -78,7 +78,8 @@ double score_of(const grn_network *network, const char *regulator, const char *t
 int sign_of(const grn_network *network, const char *regulator, const char *target);
 const char *as_text(const grn_network *network);
 
-/* Switches the context to each kernel target in turn; false after the last. GRN_CPU leaves only one. */
+/* Switches the context to each kernel target in turn; false after the last. GRN_CPU leaves only
+ * one. */
 bool use_kernels(int index);
 
 #endif
