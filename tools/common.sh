@@ -1,5 +1,5 @@
 # Shared by the scripts, which source it from the top of the source tree.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 
 BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config libgsl-dev zlib1g-dev)
 TEST_PACKAGES=(check locales python3)
