@@ -14,8 +14,8 @@ START_TEST(edge_lists_and_matrices_read_alike)
         "a b 2\nb c 0.5\na b 1\na a 9\n",
         "Exported network\nTF;target;importance\na;b;2\nb;c;0,5\n",
         ",TF,target,importance\n0,a,b,2\n1,b,c,0.5\n",
-        "\"regulatoryGene\" \"targetGene\" \"weight\"\n\"1\" \"a\" \"b\" 2\n\"2\" \"b\" \"c\" "
-        "0.5\n",
+        ("\"regulatoryGene\" \"targetGene\" \"weight\"\n"
+         "\"1\" \"a\" \"b\" 2\n\"2\" \"b\" \"c\" 0.5\n"),
         "target\tregulator\tcombined_confidences\tgold_standard\nb\ta\t2\t1\nc\tb\t0.5\t0\n",
         "A\tB\tstrength\na\tb\t2\nb\tc\t0.5\na\tc\t0\n",
         "regulator\tb\tc\na\t2\tNA\nb\t0\t0.5\n",
