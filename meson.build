@@ -30,7 +30,16 @@ add_project_arguments(
 )
 
 m_dep = cc.find_library('m', required: false)
-library_deps = [dependency('gsl'), dependency('zlib'), dependency('threads'), m_dep]
+library_deps = [
+  dependency('openblas'),
+  dependency('gsl'),
+  dependency('zlib'),
+  dependency('threads'),
+  cc.find_library('dl', required: false),
+  m_dep,
+]
+# Only the headers: the loader is opened at run time.
+has_opencl = cc.has_header('CL/cl.h', required: get_option('opencl'))
 public_include = include_directories('include')
 private_include = include_directories('include', 'libgrn', '.')
 

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "kernels/perceptron.h"
+
 /* Arrays that a kernel reads or writes in vectors are aligned to 64 bytes. */
 
 enum {
@@ -71,6 +73,28 @@ typedef struct grn_kinetic_task {
     float noise;
 } grn_kinetic_task;
 
+/* A perceptron's weights are `size` floats: the input weights and the hidden biases,
+ * `hidden_stride` of each, and then the output weights as [block of outputs][row][width]. With
+ * `bias`, the last row belongs to a hidden unit that is always 1. Padding is 0. */
+typedef struct grn_perceptron_shape {
+    int64_t hidden, outputs, nodes;
+    bool bias, online;
+    int64_t rows, width, hidden_stride, size;
+    int64_t stride; /* the outputs, padded to whole blocks */
+} grn_perceptron_shape;
+
+typedef struct grn_perceptron_task {
+    const grn_perceptron_shape *shape;
+    const grn_segment *segment;
+    const float *inputs;       /* one for each node, or online for each step */
+    const float *goals;        /* as many rows, of `stride` */
+    float *current, *previous; /* a step exchanges these */
+    float *activations;        /* scratch, [node][hidden_stride] */
+    float *blend;              /* scratch, [2][hidden_stride] */
+    float *strengths;          /* [hidden_stride], kept from one segment to the next */
+    float *feedback;           /* zeroed scratch, [row][node][16] */
+} grn_perceptron_task;
+
 typedef struct grn_kernels {
     const char *name;
     int64_t lasso_width;
@@ -98,6 +122,10 @@ typedef struct grn_kernels {
 
     /* Takes `steps` Euler-Maruyama steps of length `step`. */
     void (*kinetic_advance)(const grn_kinetic_task *task, int64_t steps, float step);
+
+    /* The width of a block of outputs, and the steps of one segment. */
+    int64_t (*perceptron_width)(int64_t nodes);
+    grn_perceptron_size (*perceptron_advance)(grn_perceptron_task *task);
 } grn_kernels;
 
 /* The named target, or the best one if `name` is NULL or empty. NULL if it cannot run here. */

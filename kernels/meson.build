@@ -1,5 +1,12 @@
-kernel_sources = files('kinetic.c', 'lasso.c', 'spline.c', 'table.c')
+kernel_sources = files('kinetic.c', 'lasso.c', 'perceptron.c', 'spline.c', 'table.c')
 kernel_choice = files('choose.c')
+
+perceptron_source = custom_target(
+  input: ['perceptron.h', 'perceptron.cl'],
+  output: 'perceptron_source.c',
+  command: [find_program('embed.sh'), 'grn_perceptron_source', '@INPUT@'],
+  capture: true,
+)
 
 # Name, bytes in a vector, and the instructions to allow.
 kernel_targets = [['baseline', 16, []]]

@@ -15,4 +15,6 @@ const grn_kernels GRN_KERNEL(kernels) = {
     .lasso_events = GRN_KERNEL(lasso_events),
     .multiply = GRN_KERNEL(multiply),
     .kinetic_advance = GRN_KERNEL(kinetic_advance),
+    .perceptron_width = GRN_KERNEL(perceptron_width),
+    .perceptron_advance = GRN_KERNEL(perceptron_advance),
 };

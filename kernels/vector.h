@@ -31,6 +31,8 @@ void GRN_KERNEL(lasso_events)(const double *fit, const double *slope, const doub
                               int64_t stride, double penalty, double tolerance, double *events);
 void GRN_KERNEL(multiply)(grn_matrix matrix, const double *vector, double *product);
 void GRN_KERNEL(kinetic_advance)(const grn_kinetic_task *task, int64_t steps, float step);
+int64_t GRN_KERNEL(perceptron_width)(int64_t nodes);
+grn_perceptron_size GRN_KERNEL(perceptron_advance)(grn_perceptron_task *task);
 
 GRN_INLINE floats *float_vectors(void *values)
 {
@@ -88,6 +90,38 @@ GRN_INLINE floats square_root(floats x)
     for (int lane = 0; lane < FLOATS; lane++) /* compilers make one instruction of this */
         root[lane] = __builtin_sqrtf(x[lane]);
     return root;
+}
+
+GRN_INLINE ints lane_numbers(void)
+{
+    ints numbers = {0};
+    for (int lane = 0; lane < FLOATS; lane++)
+        numbers[lane] = lane;
+    return numbers;
+}
+
+GRN_INLINE float sum_of_lanes(floats x)
+{
+    typedef float four __attribute__((vector_size(16)));
+    const union {
+        floats whole;
+        four parts[FLOATS / 4];
+    } split = {x};
+    four sum = split.parts[0];
+    for (int part = 1; part < FLOATS / 4; part++)
+        sum += split.parts[part];
+    sum += __builtin_shufflevector(sum, sum, 2, 3, 0, 1);
+    return sum[0] + sum[1];
+}
+
+/* Lambert's continued fraction to nine terms, up to where it reaches 1. Within 1e-5. */
+GRN_INLINE floats hyperbolic_tangent(floats x)
+{
+    const float limit = 6.29F;
+    x = at_most(at_least(x, -limit), limit);
+    const floats s = x * x;
+    return x * (34459425.0F + s * (4729725.0F + s * (135135.0F + s * (990.0F + s)))) /
+           (34459425.0F + s * (16216200.0F + s * (945945.0F + s * (13860.0F + s * 45.0F))));
 }
 
 static const float LN_2 = 0.693147181F;

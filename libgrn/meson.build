@@ -14,10 +14,12 @@ sources = files(
   'core/text.c',
   'data/dataset.c',
   'data/design.c',
+  'data/edges.c',
   'data/knockouts.c',
   'data/model.c',
   'data/names.c',
   'data/network.c',
+  'data/profiles.c',
   'data/samples.c',
   'data/subsets.c',
   'evaluate/measures.c',
@@ -39,12 +41,19 @@ sources = files(
   'io/sheet.c',
   'io/table.c',
   'io/writer.c',
+  'math/blas.c',
+  'math/condense.c',
   'math/gsl.c',
   'math/lars.c',
   'math/lasso_cv.c',
   'math/order.c',
+  'math/perceptron.c',
+  'math/scaling.c',
+  'math/schedule.c',
   'math/spline_mi.c',
   'math/summary.c',
+  'math/training.c',
+  'opencl/choice.c',
   'predict/predict.c',
   'rankers/compose.c',
   'rankers/evaluate.c',
@@ -54,14 +63,23 @@ sources = files(
   'rankers/pipelines.c',
   'rankers/ranker.c',
   'rankers/registry.c',
+  'rankers/regnann.c',
   'rankers/resampling.c',
   'rankers/result.c',
   'rankers/tlclr.c',
   'simulate/kinetic.c',
   'simulate/kinetics.c',
+  'simulate/seeded.c',
   'simulate/simulator.c',
   'simulate/topology.c',
 )
+
+if has_opencl
+  sources += files('opencl/discovery.c', 'opencl/engine.c', 'opencl/loader.c', 'opencl/open_device.c')
+  sources += perceptron_source
+else
+  sources += files('opencl/absent.c')
+endif
 
 version_script = meson.current_source_dir() / 'libgrn.map'
 libgrn = both_libraries(

@@ -34,17 +34,33 @@ suites = [
   'io/test_expression',
   'io/test_network_file',
   'io/test_samples',
+  'math/test_blas',
   'math/test_lars',
   'math/test_lasso_cv',
   'math/test_order',
+  'math/test_perceptron',
   'math/test_spline_mi',
   'predict/test_model',
   'public_data/test_public_data',
   'rankers/test_methods',
   'rankers/test_pipelines',
+  'rankers/test_regnann',
   'rankers/test_resampling',
   'simulate/test_kinetic',
+  'simulate/test_seeded',
 ]
+if has_opencl
+  suites += 'opencl/test_opencl'
+endif
+
+test_env = environment({
+  'LOCPATH': meson.current_build_dir(),
+  'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl',
+  'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'opencl/driver_leaks.txt',
+  'GRN': grn.full_path(),
+  'GRN_OPENCL': has_opencl.to_string(),
+  'GRN_SANITIZED': (get_option('b_sanitize') != 'none').to_string(),
+})
 foreach path : suites
   name = path.split('/')[1]
   program = executable(
@@ -58,7 +74,7 @@ foreach path : suites
     name,
     program,
     depends: comma_locale,
-    env: {'LOCPATH': meson.current_build_dir()},
+    env: test_env,
     timeout: 900,
   )
 endforeach
@@ -68,10 +84,7 @@ test(
   find_program('python3'),
   args: files('cli/test_command.py'),
   depends: grn,
-  env: {
-    'GRN': grn.full_path(),
-    'GRN_SANITIZED': (get_option('b_sanitize') != 'none').to_string(),
-  },
+  env: test_env,
   priority: 1,
   timeout: 900,
 )

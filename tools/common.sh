@@ -1,8 +1,9 @@
 # Shared by the scripts, which source it from the top of the source tree.
 # shellcheck shell=bash disable=SC2034
 
-BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config libgsl-dev zlib1g-dev)
-TEST_PACKAGES=(check locales python3)
+BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config libgsl-dev libopenblas-dev zlib1g-dev
+    opencl-c-headers ocl-icd-libopencl1)
+TEST_PACKAGES=(check locales pocl-opencl-icd python3)
 
 # Installs the Debian packages that are missing. Elsewhere, says what is needed and goes on.
 install_packages() {

@@ -48,7 +48,8 @@ GRN_BEGIN_DECLS
     X(GRN_ERROR_FORMAT, "a file is malformed or ambiguous")                                        \
     X(GRN_ERROR_DATA, "the data do not allow what was asked")                                      \
     X(GRN_ERROR_LIMIT, "the job is past a limit or the memory budget")                             \
-    X(GRN_ERROR_CPU, "GRN_CPU names a target that this build or this processor lacks")
+    X(GRN_ERROR_CPU, "GRN_CPU names a target that this build or this processor lacks")             \
+    X(GRN_ERROR_DEVICE, "the OpenCL device that was asked for is missing, or failed")
 
 #define GRN_STATUS_CODE(code, text) code,
 typedef enum grn_status {
@@ -66,6 +67,7 @@ typedef enum grn_sign {
 typedef struct grn_combiner grn_combiner;
 typedef struct grn_context grn_context;
 typedef struct grn_dataset grn_dataset;
+typedef struct grn_devices grn_devices;
 typedef struct grn_gene_list grn_gene_list;
 typedef struct grn_gene_sets grn_gene_sets;
 typedef struct grn_model grn_model;

@@ -6,6 +6,7 @@
 #include <grn/common.h>
 #include <grn/context.h>
 #include <grn/dataset.h>
+#include <grn/devices.h>
 #include <grn/gene_list.h>
 #include <grn/gene_sets.h>
 #include <grn/model.h>

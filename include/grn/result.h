@@ -30,5 +30,8 @@ GRN_API bool grn_result_is_complete(const grn_result *result);
 GRN_API const grn_ranker *grn_result_ranker(const grn_result *result);
 GRN_API uint64_t grn_result_seed(const grn_result *result);
 
+/* Where the run was finished: "cpu", or the name of an OpenCL device. */
+GRN_API const char *grn_result_device(const grn_result *result);
+
 GRN_END_DECLS
 #endif

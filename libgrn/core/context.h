@@ -17,6 +17,12 @@ enum {
     GRN_MESSAGE_SIZE = 2048
 };
 
+typedef enum {
+    GRN_DEVICE_CPU,
+    GRN_DEVICE_AUTO,
+    GRN_DEVICE_OPENCL
+} grn_device_kind;
+
 typedef struct grn_settings {
     grn_allocate_fn allocate; /* NULL: calloc, whose untouched pages cost nothing */
     grn_deallocate_fn deallocate;
@@ -25,6 +31,8 @@ typedef struct grn_settings {
     int64_t memory_budget;
     uint64_t seed;
     const grn_kernels *kernels;
+    grn_device_kind device;
+    int64_t device_index; /* or -1 */
     locale_t c_locale;
 } grn_settings;
 

@@ -4,6 +4,8 @@
 #include <signal.h>
 #include <time.h>
 
+#include "core/machine.h"
+
 static const int64_t SECOND = 1000000000;
 static const int64_t REPORT_INTERVAL = 100000000;
 
@@ -24,24 +26,17 @@ typedef struct {
     pthread_t thread;
 } seat;
 
-static int64_t now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * SECOND + time.tv_nsec;
-}
-
 static void report(grn_execution *execution)
 {
     const grn_context *ctx = execution->ctx;
-    execution->next_report = now() + REPORT_INTERVAL;
+    execution->next_report = grn_nanoseconds() + REPORT_INTERVAL;
     ctx->progress(ctx->progress_user, execution->stage->name, atomic_load(&execution->done),
                   execution->stage->units);
 }
 
 static void report_if_due(const grn_context *ctx)
 {
-    if (ctx->reporting && now() >= ctx->reporting->next_report)
+    if (ctx->reporting && grn_nanoseconds() >= ctx->reporting->next_report)
         report(ctx->reporting);
 }
 
@@ -143,7 +138,7 @@ static int64_t start_threads(grn_execution *execution, seat *seats, int64_t coun
 static void join_threads(grn_execution *execution, seat *seats, int64_t count)
 {
     for (bool waiting = count > 1; waiting;) {
-        const int64_t wake = now() + REPORT_INTERVAL;
+        const int64_t wake = grn_nanoseconds() + REPORT_INTERVAL;
         const struct timespec deadline = {.tv_sec = wake / SECOND, .tv_nsec = wake % SECOND};
         pthread_mutex_lock(&execution->lock);
         if (execution->running > 0)

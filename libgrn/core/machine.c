@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "core/context.h"
@@ -94,4 +95,11 @@ int64_t grn_machine_memory(void)
     const int64_t physical = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
     const int64_t limit = grn_cgroup_limit(MEMBERSHIP, MOUNT, GRN_CGROUP_MEMORY);
     return physical > 0 ? GRN_MIN(physical, limit) : limit;
+}
+
+int64_t grn_nanoseconds(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
 }

@@ -7,6 +7,9 @@
 int64_t grn_machine_cores(void);
 int64_t grn_machine_memory(void);
 
+/* CLOCK_MONOTONIC. */
+int64_t grn_nanoseconds(void);
+
 typedef enum {
     GRN_CGROUP_CORES,
     GRN_CGROUP_MEMORY

@@ -11,7 +11,10 @@ typedef enum {
     GRN_STREAM_TOPOLOGY,
     GRN_STREAM_KINETICS,
     GRN_STREAM_PERTURBED_GENES,
-    GRN_STREAM_EXPERIMENT
+    GRN_STREAM_EXPERIMENT,
+    GRN_STREAM_RESTART,
+    GRN_STREAM_WEIGHTS,
+    GRN_STREAM_EPOCH
 } grn_stream_use;
 
 typedef struct grn_random {

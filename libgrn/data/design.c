@@ -110,6 +110,23 @@ grn_status grn_design_init(grn_pool *pool, const grn_dataset *data, double tau, 
     return GRN_OK;
 }
 
+grn_status grn_design_of_samples(grn_pool *pool, const grn_dataset *data,
+                                 const grn_resample *resample, grn_design *design)
+{
+    const int64_t samples = data->samples->count;
+    int64_t *counts;
+    *design = (grn_design){.data = data, .count_before_resampling = samples};
+    GRN_TRY(grn_resample_counts(pool, resample, samples, &counts));
+    GRN_NEW(pool, design->rows, samples);
+    GRN_NEW(pool, design->weights, samples);
+    for (int64_t sample = 0; sample < samples; sample++) {
+        design->weights[sample] = 1 / (double)samples;
+        for (int64_t copy = 0; copy < counts[sample]; copy++)
+            design->rows[design->count++] = (grn_design_row){sample, -1, 0};
+    }
+    return GRN_OK;
+}
+
 grn_status grn_design_shuffle(grn_pool *pool, grn_design *design, grn_random *random)
 {
     const grn_design before = *design;

@@ -39,6 +39,10 @@ GRN_MUST_CHECK grn_status grn_design_init(grn_pool *pool, const grn_dataset *dat
                                           int64_t lags, const grn_resample *resample,
                                           grn_design *design);
 
+/* Every sample as a row of equal weight, as often as it was drawn, whatever was done to it. */
+GRN_MUST_CHECK grn_status grn_design_of_samples(grn_pool *pool, const grn_dataset *data,
+                                                const grn_resample *resample, grn_design *design);
+
 GRN_MUST_CHECK grn_status grn_design_shuffle(grn_pool *pool, grn_design *design,
                                              grn_random *random);
 

@@ -9,7 +9,7 @@ enum {
 };
 
 /* FNV-1a, mixed so that the low bits are good. */
-static uint64_t hash(const char *name)
+uint64_t grn_name_hash(const char *name)
 {
     uint64_t sum = 0xcbf29ce484222325U;
     for (; *name; name++)
@@ -20,7 +20,7 @@ static uint64_t hash(const char *name)
 /* The slot that holds the name, or the free one where it belongs. */
 static int64_t *slot_for(const grn_names *names, const char *name)
 {
-    for (uint64_t probe = hash(name);; probe++) {
+    for (uint64_t probe = grn_name_hash(name);; probe++) {
         int64_t *slot = &names->slots[probe & (uint64_t)(names->slot_count - 1)];
         if (!*slot || strcmp(names->items[*slot - 1], name) == 0)
             return slot;

@@ -25,6 +25,9 @@ GRN_MUST_CHECK grn_status grn_names_append(grn_names *names, const char *name);
 GRN_MUST_CHECK grn_status grn_names_intern(grn_names *names, const char *name, int64_t *index);
 GRN_MUST_CHECK grn_status grn_names_intern_all(grn_names *names, const grn_names *more);
 
+/* Random streams that are keyed by this do not depend on the order of the genes. */
+uint64_t grn_name_hash(const char *name);
+
 /* The first place of a name, or -1. */
 int64_t grn_names_find(const grn_names *names, const char *name);
 

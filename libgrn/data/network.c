@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "core/executor.h"
-
 grn_status grn_network_new(grn_pool *pool, const grn_names *regulators, const grn_names *targets,
                            grn_network **network)
 {
@@ -96,60 +94,6 @@ grn_status grn_network_genes(grn_pool *pool, const grn_network *network, grn_nam
     return grn_names_intern_all(*genes, network->targets);
 }
 
-/* Edges below the result cannot be among the best `top`. */
-static grn_status lowest_kept(grn_context *ctx, const grn_network *network, int64_t top,
-                              double *lowest)
-{
-    GRN_SCRATCH(pool, ctx);
-    double *kept;
-    GRN_NEW(&pool, kept, 2 * top + 1);
-    *lowest = 0;
-    for (int64_t cell = 0, count = 0; cell < network->cells; cell++) {
-        if (!(network->scores[cell] > *lowest))
-            continue;
-        kept[count++] = network->scores[cell];
-        if (count == 2 * top + 1) {
-            *lowest = grn_median(kept, count);
-            memmove(kept, kept + top + 1, (size_t)top * sizeof *kept);
-            count = top;
-        }
-    }
-    return GRN_OK;
-}
-
-grn_status grn_network_rank(grn_pool *pool, const grn_network *network, int64_t top,
-                            grn_entry **edges, int64_t *count)
-{
-    const int64_t regulators = network->regulators->count, targets = network->targets->count;
-    double lowest = 0;
-    if (top > 0 && top < network->cells / 4)
-        GRN_TRY(lowest_kept(pool->ctx, network, top, &lowest));
-    lowest = fmax(lowest, nextafter(0, 1));
-
-    /* List the edges by regulator name and target name, and the stable sort keeps ties so. */
-    int64_t *regulator_order, *target_order, *next, total = 0;
-    GRN_TRY(grn_names_sorted(pool, network->regulators, &regulator_order));
-    GRN_TRY(grn_names_sorted(pool, network->targets, &target_order));
-    GRN_NEW(pool, next, regulators);
-    for (int64_t t = 0; t < targets; t++)
-        for (int64_t r = 0; r < regulators; r++)
-            next[r] += network->scores[t * regulators + r] >= lowest;
-    for (int64_t i = 0; i < regulators; i++) {
-        const int64_t size = next[regulator_order[i]];
-        next[regulator_order[i]] = total;
-        total += size;
-    }
-    GRN_NEW(pool, *edges, total);
-    for (int64_t i = 0; i < targets; i++) {
-        GRN_TRY(grn_poll(pool->ctx));
-        for (int64_t r = 0, cell = target_order[i] * regulators; r < regulators; r++, cell++)
-            if (network->scores[cell] >= lowest)
-                (*edges)[next[r]++] = (grn_entry){network->scores[cell], cell};
-    }
-    *count = top > 0 ? GRN_MIN(top, total) : total;
-    return grn_sort_descending(pool->ctx, *edges, total);
-}
-
 int64_t grn_network_regulator_count(const grn_network *network)
 {
     return network ? network->regulators->count : 0;
@@ -210,34 +154,5 @@ grn_status grn_network_copy_column(const grn_network *network, int64_t column, d
 {
     GRN_REQUIRE(network, values && grn_in_range(column, grn_network_column_count(network)));
     copy_transposed(network, network->columns[column], sizeof *values, values);
-    return GRN_OK;
-}
-
-int64_t grn_network_edge_count(const grn_network *network)
-{
-    int64_t count = 0;
-    for (int64_t cell = 0; network && cell < network->cells; cell++)
-        count += network->scores[cell] > 0;
-    return count;
-}
-
-grn_status grn_network_copy_edges(const grn_network *network, int64_t count, int64_t *regulators,
-                                  int64_t *targets, double *scores, int8_t *signs)
-{
-    GRN_REQUIRE(network, count >= 0 && count <= grn_network_edge_count(network));
-    GRN_SCRATCH(pool, network->object.pool.ctx);
-    grn_entry *edges;
-    int64_t ranked;
-    GRN_TRY(grn_network_rank(&pool, network, count, &edges, &ranked));
-    for (int64_t i = 0; i < count; i++) {
-        if (regulators)
-            regulators[i] = edges[i].index % network->regulators->count;
-        if (targets)
-            targets[i] = edges[i].index / network->regulators->count;
-        if (scores)
-            scores[i] = edges[i].value;
-        if (signs)
-            signs[i] = network->signs[edges[i].index];
-    }
     return GRN_OK;
 }

@@ -42,10 +42,6 @@ void grn_network_fill(grn_network *network, double score);
 void grn_network_set(grn_network *network, int64_t regulator, int64_t target, double value,
                      int8_t sign);
 
-/* The best `top` edges (0: all) as scores and cells, in the order that users see. */
-GRN_MUST_CHECK grn_status grn_network_rank(grn_pool *pool, const grn_network *network, int64_t top,
-                                           grn_entry **edges, int64_t *count);
-
 /* Every gene of the network, regulators first. */
 GRN_MUST_CHECK grn_status grn_network_genes(grn_pool *pool, const grn_network *network,
                                             grn_names **genes);

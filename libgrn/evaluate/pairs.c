@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/executor.h"
+#include "data/edges.h"
 
 /* A network seen through the genes of both files. */
 typedef struct {
@@ -67,18 +68,28 @@ static grn_status mark_roles(grn_pool *pool, universe *all)
     return GRN_OK;
 }
 
+typedef struct {
+    double *priorities, next;
+} countdown;
+
+static grn_status count_down(void *user, const grn_entry *edges, int64_t count)
+{
+    countdown *ranks = user;
+    for (int64_t i = 0; i < count; i++)
+        ranks->priorities[edges[i].index] = ranks->next--;
+    return GRN_OK;
+}
+
 /* DREAM5 has no ties: the order of the file is the ranking, or else the order that we write. */
 static grn_status prioritise(grn_pool *pool, universe *all)
 {
     const grn_network *network = all->network.network;
-    grn_entry *edges = NULL;
-    int64_t count = network->listed_count;
-    const int64_t *listed = network->listed;
-    if (!listed)
-        GRN_TRY(grn_network_rank(pool, network, 0, &edges, &count));
     GRN_NEW(pool, all->priorities, network->cells);
-    for (int64_t rank = 0; rank < count; rank++)
-        all->priorities[listed ? listed[rank] : edges[rank].index] = (double)(count - rank);
+    countdown ranks = {all->priorities, (double)network->cells};
+    if (!network->listed)
+        return grn_visit_edges(pool->ctx, network, 0, count_down, &ranks);
+    for (int64_t rank = 0; rank < network->listed_count; rank++)
+        all->priorities[network->listed[rank]] = (double)(network->listed_count - rank);
     return GRN_OK;
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/executor.h"
 #include "core/text.h"
+#include "data/edges.h"
 
 static const char REGULATOR_WORDS[] =
     "regulator|tf|gene1|source|from|regulatorygene|regulatory-gene|transcription-factor";
@@ -219,19 +220,18 @@ grn_status grn_edge_list_read(grn_pool *pool, grn_table *table, grn_network **ne
     return GRN_OK;
 }
 
-grn_status grn_edge_list_write(grn_writer *writer, const grn_network *network, int64_t top)
+typedef struct {
+    grn_writer *writer;
+    const grn_network *network;
+} edge_sink;
+
+static grn_status write_edges(void *user, const grn_entry *edges, int64_t count)
 {
     static const char *const signs[] = {"-", "?", "+"};
-    GRN_SCRATCH(pool, network->object.pool.ctx);
+    const edge_sink *sink = user;
+    grn_writer *writer = sink->writer;
+    const grn_network *network = sink->network;
     const int64_t extras = grn_network_column_count(network);
-    grn_entry *edges;
-    int64_t count;
-    GRN_TRY(grn_network_rank(&pool, network, top, &edges, &count));
-    for (int64_t i = 0; i < GRN_COUNT(OWN_HEADER); i++)
-        grn_write_text(writer, OWN_HEADER[i]);
-    for (int64_t i = 0; i < extras; i++)
-        grn_write_text(writer, network->column_names->items[i]);
-    GRN_TRY(grn_writer_end_row(writer));
     for (int64_t rank = 0; rank < count; rank++) {
         const int64_t cell = edges[rank].index,
                       soon = edges[GRN_MIN(rank + LOOKAHEAD, count - 1)].index;
@@ -247,4 +247,15 @@ grn_status grn_edge_list_write(grn_writer *writer, const grn_network *network, i
         GRN_TRY(grn_writer_end_row(writer));
     }
     return GRN_OK;
+}
+
+grn_status grn_edge_list_write(grn_writer *writer, const grn_network *network, int64_t top)
+{
+    for (int64_t i = 0; i < GRN_COUNT(OWN_HEADER); i++)
+        grn_write_text(writer, OWN_HEADER[i]);
+    for (int64_t i = 0; i < grn_network_column_count(network); i++)
+        grn_write_text(writer, network->column_names->items[i]);
+    GRN_TRY(grn_writer_end_row(writer));
+    return grn_visit_edges(network->object.pool.ctx, network, top, write_edges,
+                           &(edge_sink){writer, network});
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/text.h"
+#include "data/edges.h"
 #include "io/grid.h"
 
 static const char REGULATOR_CORNER[] = "regulator";
@@ -56,17 +57,21 @@ grn_status grn_network_matrix_read(grn_pool *pool, grn_table *table, grn_network
     return GRN_OK;
 }
 
+static grn_status mark_kept(void *user, const grn_entry *edges, int64_t count)
+{
+    bool *kept = user;
+    for (int64_t i = 0; i < count; i++)
+        kept[edges[i].index] = true;
+    return GRN_OK;
+}
+
 grn_status grn_network_matrix_write(grn_writer *writer, const grn_network *network, int64_t top)
 {
     GRN_SCRATCH(pool, network->object.pool.ctx);
     bool *kept = NULL;
     if (top > 0) {
-        grn_entry *edges;
-        int64_t count;
-        GRN_TRY(grn_network_rank(&pool, network, top, &edges, &count));
         GRN_NEW(&pool, kept, network->cells);
-        for (int64_t rank = 0; rank < count; rank++)
-            kept[edges[rank].index] = true;
+        GRN_TRY(grn_visit_edges(pool.ctx, network, top, mark_kept, kept));
     }
     grn_write_text(writer, REGULATOR_CORNER);
     for (int64_t t = 0; t < network->targets->count; t++)

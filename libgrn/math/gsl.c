@@ -1,6 +1,7 @@
 #include "math/gsl.h"
 
 #include <gsl/gsl_cdf.h>
+#include <gsl/gsl_eigen.h>
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_odeiv2.h>
 #include <math.h>
@@ -26,6 +27,18 @@ double grn_random_normal_within(grn_random *random, double mean, double deviatio
         mean +
         deviation * gsl_cdf_ugaussian_Pinv(first + (last - first) * grn_random_uniform(random));
     return fmin(fmax(value, low), high);
+}
+
+void grn_eigen_symmetric(double *matrix, int64_t size, double *values, double *vectors)
+{
+    const size_t n = (size_t)size;
+    double scratch[4][GRN_MAX_EIGEN]; /* GSL's own allocation could end in its error handler */
+    gsl_eigen_symmv_workspace work = {
+        .size = n, .d = scratch[0], .sd = scratch[1], .gc = scratch[2], .gs = scratch[3]};
+    gsl_matrix_view given = gsl_matrix_view_array_with_tda(matrix, n, n, GRN_MAX_EIGEN),
+                    columns = gsl_matrix_view_array_with_tda(vectors, n, n, GRN_MAX_EIGEN);
+    gsl_vector_view found = gsl_vector_view_array(values, n);
+    gsl_eigen_symmv(&given.matrix, &found.vector, &columns.matrix, &work);
 }
 
 typedef struct {

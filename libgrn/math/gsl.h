@@ -12,6 +12,14 @@ double grn_random_normal(grn_random *random, double mean, double deviation);
 double grn_random_normal_within(grn_random *random, double mean, double deviation, double low,
                                 double high);
 
+enum {
+    GRN_MAX_EIGEN = 8
+};
+
+/* The eigenvalues of a small, finite, symmetric matrix, which is overwritten. Column j of `vectors`
+ * belongs to values[j], and both matrices have rows of GRN_MAX_EIGEN. */
+void grn_eigen_symmetric(double *matrix, int64_t size, double *values, double *vectors);
+
 typedef void (*grn_derivative_fn)(const void *system, const double *state, double *derivative);
 
 /* Fills states[time][dimension] from `initial` at time 0. Times increase from 0 or more, in units

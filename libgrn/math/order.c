@@ -4,6 +4,7 @@
 
 #include "core/executor.h"
 #include "core/random.h"
+#include "math/summary.h"
 
 enum {
     FEW = 24,
@@ -87,6 +88,26 @@ int64_t grn_tie_end(const grn_entry *entries, int64_t start, int64_t count)
     return end;
 }
 
+grn_status grn_centred_ranks(grn_context *ctx, double *values, int64_t count)
+{
+    if (!grn_range_varies(grn_range_of(values, count))) {
+        GRN_ZERO(values, count);
+        return GRN_OK;
+    }
+    GRN_SCRATCH(pool, ctx);
+    grn_entry *entries;
+    GRN_NEW(&pool, entries, count);
+    for (int64_t i = 0; i < count; i++)
+        entries[i] = (grn_entry){values[i], i};
+    GRN_TRY(grn_sort_descending(ctx, entries, count));
+    for (int64_t start = 0, end; start < count; start = end) {
+        end = grn_tie_end(entries, start, count);
+        for (int64_t i = start; i < end; i++)
+            values[entries[i].index] = (double)(count - start - end);
+    }
+    return GRN_OK;
+}
+
 /* Moves the values below `limit` to the front, without a branch that depends on them. */
 static int64_t partition(double *values, int64_t count, double limit)
 {
@@ -100,8 +121,7 @@ static int64_t partition(double *values, int64_t count, double limit)
     return below;
 }
 
-/* Puts the value of the given rank in its place, with nothing smaller after it. */
-static void select_rank(double *values, int64_t count, int64_t rank)
+double grn_select(double *values, int64_t count, int64_t rank)
 {
     grn_random pivots = {0};
     while (count > 1) {
@@ -110,7 +130,7 @@ static void select_rank(double *values, int64_t count, int64_t rank)
         if (below == 0) {
             below = partition(values, count, nextafter(pivot, INFINITY));
             if (rank < below || below == 0)
-                return;
+                return pivot;
         }
         if (rank < below) {
             count = below;
@@ -120,13 +140,14 @@ static void select_rank(double *values, int64_t count, int64_t rank)
             rank -= below;
         }
     }
+    return values[0];
 }
 
 double grn_quantile(double *values, int64_t count, double share)
 {
     const double position = share * (double)(count - 1);
     const int64_t rank = (int64_t)position;
-    select_rank(values, count, rank);
+    grn_select(values, count, rank);
     if (position == (double)rank)
         return values[rank];
     double next = values[rank + 1];

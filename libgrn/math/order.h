@@ -15,6 +15,12 @@ GRN_MUST_CHECK grn_status grn_sort_descending(grn_context *ctx, grn_entry *entri
 /* In sorted entries, the first one after `start` that differs from it. */
 int64_t grn_tie_end(const grn_entry *entries, int64_t start, int64_t count);
 
+/* Replaces each value by twice its mid-rank less their mean, which is a whole number. */
+GRN_MUST_CHECK grn_status grn_centred_ranks(grn_context *ctx, double *values, int64_t count);
+
+/* The value that `rank` others do not exceed. Reorders `values`, with none smaller after it. */
+double grn_select(double *values, int64_t count, int64_t rank);
+
 /* Interpolates between order statistics, as R and NumPy do by default. Reorders `values`. */
 double grn_quantile(double *values, int64_t count, double share);
 

@@ -30,6 +30,16 @@ grn_status grn_run_design(const grn_run *run, const grn_options *options, grn_po
     return GRN_OK;
 }
 
+grn_status grn_run_samples(const grn_run *run, const grn_options *options, grn_pool *pool,
+                           grn_design *design)
+{
+    if (run->data->samples->count < MIN_ROWS)
+        return GRN_FAIL(pool->ctx, GRN_ERROR_DATA,
+                        "too few samples: %s needs at least %d, and the data have %lld",
+                        options->owner, MIN_ROWS, (long long)run->data->samples->count);
+    return grn_design_of_samples(pool, run->data, run->resample, design);
+}
+
 static grn_status evaluate_part(const grn_run *run, const grn_ranker *ranker, int64_t index,
                                 grn_outcome *outcomes)
 {

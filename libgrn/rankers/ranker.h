@@ -7,6 +7,7 @@
 #include "combine/combiner.h"
 #include "data/design.h"
 #include "data/model.h"
+#include "opencl/device.h"
 
 /* What a ranker gives. Both belong to the pool of its run. */
 typedef struct grn_outcome {
@@ -27,12 +28,13 @@ typedef struct grn_run {
     const grn_network *source;    /* for a method that takes one */
     const grn_resample *resample; /* or NULL */
     const grn_fixed *fixed;
+    grn_device *device; /* or NULL for the CPU */
 } grn_run;
 
 typedef struct grn_method {
     const char *name, *summary;
     const grn_option_spec *options;
-    bool ignores_resampling, fits_model;
+    bool ignores_resampling, fits_model, uses_device;
 
     /* Set if the method refines another's network: the method of its part "source". */
     const char *default_source;
@@ -99,8 +101,11 @@ enum {
     {"lags", GRN_OPTION_INT, "2", "1 to 100", "pair the points of a series up to this many steps apart"}
 /* clang-format on */
 
-/* Fails, naming the method, if there are too few rows. */
+/* The rows of a regression, or plain samples. Both fail, naming the method, if there are too few.
+ */
 GRN_MUST_CHECK grn_status grn_run_design(const grn_run *run, const grn_options *options,
                                          grn_pool *pool, grn_design *design);
+GRN_MUST_CHECK grn_status grn_run_samples(const grn_run *run, const grn_options *options,
+                                          grn_pool *pool, grn_design *design);
 
 #endif

@@ -8,6 +8,7 @@
     X(tlclr_inferelator)                                                                           \
     X(tlclr_inferelator_mcz)                                                                       \
     X(resampling_mcz)                                                                              \
+    X(regnann)                                                                                     \
     X(pipeline)
 
 #define DECLARE(name) extern const grn_method grn_method_##name;

@@ -225,7 +225,7 @@ grn_status grn_evaluate_resampled(const grn_run *run, const grn_ranker *ranker,
     GRN_TRY(grn_store_new(&scratch, job.resamples, ctx->settings.memory_budget / 4, &job.store));
     const grn_stage resampling = {.name = "resampling",
                                   .units = job.resamples,
-                                  .max_workers = resamples_at_once(ctx, data),
+                                  .max_workers = run->device ? 1 : resamples_at_once(ctx, data),
                                   .job = &job,
                                   .compute = compute_resample,
                                   .absorb = keep_resample};

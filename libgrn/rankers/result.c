@@ -12,6 +12,7 @@ struct grn_result {
     bool complete;
     grn_ranker *ranker;
     uint64_t seed;
+    const char *device;
 };
 
 static grn_target_status target_status(const grn_dataset *data, const grn_network *network,
@@ -59,6 +60,50 @@ static grn_status account(grn_context *ctx, const grn_dataset *data, grn_result 
     return GRN_OK;
 }
 
+static bool uses_device(const grn_ranker *ranker)
+{
+    bool uses = ranker->method->uses_device;
+    for (int64_t i = 0; i < ranker->part_count; i++)
+        uses = uses || (ranker->parts[i].ranker && uses_device(ranker->parts[i].ranker));
+    return uses;
+}
+
+static grn_status evaluate_on_device(grn_run run, grn_result *result, bool *opened)
+{
+    GRN_SCRATCH(pool, run.pool->ctx);
+    const char *name;
+    GRN_TRY(grn_device_choose(&pool, &run.device, &name));
+    *opened = true;
+    grn_log(pool.ctx, GRN_LOG_NOTE, "running on %s", name);
+    GRN_TRY(grn_evaluate(&run, result->ranker, &result->outcome));
+    GRN_NEW_TEXT(run.pool, result->device, name);
+    return GRN_OK;
+}
+
+/* After a failure the CPU starts from the beginning, so that no result mixes two kinds of rounding.
+ */
+static grn_status evaluate_somewhere(const grn_run *run, grn_result *result)
+{
+    grn_context *ctx = run->pool->ctx;
+    const grn_device_kind wanted = ctx->settings.device;
+    if (wanted != GRN_DEVICE_CPU && uses_device(result->ranker)) {
+        bool opened = false;
+        const grn_status status = evaluate_on_device(*run, result, &opened);
+        if (status != GRN_ERROR_DEVICE || wanted != GRN_DEVICE_AUTO)
+            return status;
+        grn_log(ctx, opened ? GRN_LOG_WARNING : GRN_LOG_NOTE, "running on the CPU: %s", ctx->error);
+    } else if (wanted == GRN_DEVICE_OPENCL) {
+        GRN_SCRATCH(pool, ctx);
+        grn_device *unused;
+        const char *name;
+        GRN_TRY(grn_device_choose(&pool, &unused, &name));
+        grn_log(ctx, GRN_LOG_NOTE, "running on the CPU: %s has no OpenCL path",
+                result->ranker->method->name);
+    }
+    result->device = "cpu";
+    return grn_evaluate(run, result->ranker, &result->outcome);
+}
+
 grn_status grn_ranker_run(const grn_ranker *ranker, const grn_dataset *dataset, grn_result **result)
 {
     GRN_REQUIRE(ranker, dataset && result);
@@ -72,7 +117,7 @@ grn_status grn_ranker_run(const grn_ranker *ranker, const grn_dataset *dataset, 
     GRN_TRY(grn_ranker_copy(&made->object.pool, ranker, &made->ranker));
 
     const grn_run run = {.pool = &made->object.pool, .data = dataset};
-    GRN_TRY(grn_evaluate(&run, ranker, &made->outcome));
+    GRN_TRY(evaluate_somewhere(&run, made));
     grn_model *model = made->outcome.model;
     if (model)
         GRN_TRY(grn_knockouts_measure(&model->object.pool, dataset, &model->knockouts));
@@ -116,4 +161,9 @@ const grn_ranker *grn_result_ranker(const grn_result *result)
 uint64_t grn_result_seed(const grn_result *result)
 {
     return result ? result->seed : 0;
+}
+
+const char *grn_result_device(const grn_result *result)
+{
+    return result ? result->device : NULL;
 }

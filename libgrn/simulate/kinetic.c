@@ -265,7 +265,7 @@ static grn_status plan_experiments(grn_pool *pool, const grn_names *genes, simul
     return GRN_OK;
 }
 
-static grn_status run_kinetic(grn_pool *pool, const grn_options *options, const grn_network *truth,
+static grn_status run_kinetic(grn_pool *pool, const grn_options *options, grn_network *truth,
                               grn_dataset **dataset)
 {
     simulation job = {.options = options};

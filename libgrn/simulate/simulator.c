@@ -2,7 +2,8 @@
 
 #include "core/text.h"
 
-static const grn_generator *const GENERATORS[] = {&grn_generator_kinetic};
+static const grn_generator *const GENERATORS[] = {&grn_generator_kinetic, &grn_generator_slc,
+                                                  &grn_generator_toy};
 
 struct grn_simulator {
     grn_object object;
@@ -25,7 +26,8 @@ grn_status grn_simulator_new(grn_context *context, const char *generator, grn_si
     GRN_NEW_OBJECT(&pool, made);
     made->generator = GENERATORS[index];
     GRN_TRY(grn_options_new(&made->object.pool, made->generator->name, made->generator->options,
-                            grn_topology_options, &made->options));
+                            made->generator->own_network ? NULL : grn_topology_options,
+                            &made->options));
     *simulator = grn_retain(made);
     return GRN_OK;
 }
@@ -45,6 +47,16 @@ grn_options *grn_simulator_options(grn_simulator *simulator)
     return simulator ? simulator->options : NULL;
 }
 
+grn_status grn_simulated_dataset(grn_pool *pool, const grn_network *truth, int64_t samples,
+                                 grn_dataset **dataset)
+{
+    grn_names *names;
+    GRN_TRY(grn_check_budget(pool->ctx, "expression values", truth->targets->count, samples,
+                             sizeof(double)));
+    GRN_TRY(grn_names_from(pool, NULL, samples, "S", &names));
+    return grn_dataset_new_dense(pool, truth->targets, names, dataset);
+}
+
 grn_status grn_simulator_run(const grn_simulator *simulator, const grn_network *topology,
                              grn_dataset **dataset, grn_network **truth)
 {
@@ -52,8 +64,14 @@ grn_status grn_simulator_run(const grn_simulator *simulator, const grn_network *
     GRN_SCRATCH(pool, simulator->object.pool.ctx);
     grn_network *network;
     grn_dataset *data;
-    GRN_TRY(grn_topology_make(&pool, simulator->options, topology, &network));
-    GRN_TRY(simulator->generator->run(&pool, simulator->options, network, &data));
+    const grn_generator *generator = simulator->generator;
+    if (generator->own_network && topology)
+        return GRN_FAIL(pool.ctx, GRN_ERROR_OPTION, "%s simulates only networks of its own",
+                        generator->name);
+    GRN_TRY(generator->own_network
+                ? generator->own_network(&pool, simulator->options, &network)
+                : grn_topology_make(&pool, simulator->options, topology, &network));
+    GRN_TRY(generator->run(&pool, simulator->options, network, &data));
     *dataset = grn_retain(data);
     *truth = grn_retain(network);
     return GRN_OK;

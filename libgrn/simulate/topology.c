@@ -24,7 +24,7 @@ const grn_option_spec grn_topology_options[] = {
     [DEGREE] = {"degree", GRN_OPTION_REAL, "2", "0 to 1000000",
                 "erdos-renyi: the mean number of edges at a gene"},
     [REPRESSION] = {"repression", GRN_OPTION_REAL, "0.5", "0 to 1",
-                    "the chance that an edge of unknown sign represses"},
+                    "the chance that an edge of unknown sign represses; slc has no such edges"},
     {0},
 };
 

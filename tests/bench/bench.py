@@ -5,46 +5,18 @@ import ctypes
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import peer
+from harness import Setup, report, seconds
 from library import Library
+from perceptron_jobs import bench_regnann
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 RESAMPLES = 200
-
-
-@dataclass
-class Setup:
-    grn: Library
-    scratch: Path
-    peer_resamples: int
-    dream4: Path | None
-
-
-def seconds(job: Callable[[], object], repeats: int = 5) -> float:
-    """Give the shortest of several runs."""
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
-def duration(value: float) -> str:
-    scale, unit = next((s, u) for s, u in ((1, "s"), (1e-3, "ms"), (1e-6, "µs")) if value >= s or u == "µs")
-    return f"{value / scale:.3g} {unit}"
-
-
-def report(job: str, ours: float, theirs: float, agreement: str) -> None:
-    print(f"| {job} | {duration(ours)} | {duration(theirs)} | {theirs / ours:.3g} | {agreement} |", flush=True)
 
 
 def bench_information(setup: Setup) -> None:
@@ -117,8 +89,9 @@ def compare_pipeline(setup: Setup, name: str, source: Path, gold: Path) -> None:
 
 
 def bench_pipeline(setup: Setup) -> None:
-    if setup.dream4:
-        compare_pipeline(setup, "DREAM4 network 1", setup.dream4 / "net1", setup.dream4 / "answers/net1_gold.tsv")
+    if setup.data:
+        size100 = setup.data / "dream4/size100"
+        compare_pipeline(setup, "DREAM4 network 1", size100 / "net1", size100 / "answers/net1_gold.tsv")
     for genes in (10, 300):
         folder = setup.scratch / f"simulated{genes}"
         setup.grn.run("simulate", "--set", f"genes={genes}", "--set", "links=2", "-o", folder)
@@ -172,22 +145,33 @@ def bench_files(setup: Setup) -> None:
     )
 
 
-JOBS = {"information": bench_information, "lasso": bench_lasso, "pipeline": bench_pipeline, "files": bench_files}
+JOBS = {
+    "information": bench_information,
+    "lasso": bench_lasso,
+    "pipeline": bench_pipeline,
+    "files": bench_files,
+    "regnann": bench_regnann,
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--only", choices=JOBS, action="append")
-    parser.add_argument("--dream4", type=Path, help="a folder with DREAM4's net1 and answers/net1_gold.tsv")
+    parser.add_argument("--data", type=Path, help="a folder with the public sets dream4/size100 and ecoli")
+    parser.add_argument("--torch", type=Path, help="a Python that has PyTorch, which is too large to install unasked")
+    parser.add_argument("--peer-epochs", type=int, default=100, help="for FANN; the rest of 1000 is extrapolated")
     parser.add_argument("--peer-resamples", type=int, default=8, help="from 2 to 200; the rest is extrapolated")
     arguments = parser.parse_args()
     grn = Library(arguments.build.resolve())
     print(f"Kernels: {grn.c.grn_context_cpu(grn.context).decode()}\n")
     print("| job; peer | libgrn | peer | ratio | agreement (libgrn, peer) |\n| --- | --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as scratch:
+        setup = Setup(
+            grn, Path(scratch), arguments.data, arguments.peer_resamples, arguments.peer_epochs, arguments.torch
+        )
         for name in arguments.only or JOBS:
-            JOBS[name](Setup(grn, Path(scratch), arguments.peer_resamples, arguments.dream4))
+            JOBS[name](setup)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ class Library:
         self.c = ctypes.CDLL(str(build / "tests/bench/libbench_kernels.so"))
         self.c.grn_context_error.restype = ctypes.c_char_p
         self.c.grn_context_cpu.restype = ctypes.c_char_p
+        self.c.bench_peak_rate.restype = ctypes.c_double
         self.c.grn_result_network.restype = ctypes.c_void_p
         self.context = ctypes.c_void_p()
         self.context = self.make("grn_context_new")

@@ -5,7 +5,7 @@ here=$PWD
 cd "$(dirname "$0")/../.."
 source tools/common.sh
 
-install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
+install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" libfann-dev
 install_python_tools
 build build -Dtests=enabled
 top=$PWD

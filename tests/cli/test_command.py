@@ -4,10 +4,12 @@ import contextlib
 import os
 import pty
 import signal
+import statistics
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 GRN = os.path.abspath(os.environ["GRN"])
 DATA = Path(os.environ.get("GRN_TEST_DATA", "absent")).resolve() / "data"
@@ -35,6 +37,12 @@ class CommandTest(unittest.TestCase):
 
     def measures(self, line, *more, stdin=None):
         return {name: float(value) for name, value in rows(self.grn(f"score {line}", *more, stdin=stdin))}
+
+    def peak_memory(self, line, *more):
+        process = os.spawnv(os.P_NOWAIT, GRN, [GRN, *line.split(), *map(str, more), "--quiet"])
+        _, status, usage = os.wait4(process, 0)
+        self.assertEqual(status, 0)
+        return usage.ru_maxrss * 1024
 
     def write(self, name, text):
         (self.folder / name).write_text(text)
@@ -148,11 +156,52 @@ def restore_interrupt():
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
+@unittest.skipUnless(os.environ.get("GRN_OPENCL") == "true", "built without OpenCL")
+class Devices(CommandTest):
+    def test_each_cause_of_no_device_is_named_and_auto_goes_on(self):
+        self.grn("simulate --generator toy -o sim")
+        expected = self.grn("infer --method regnann --device cpu sim")
+        self.write("libOpenCL.so.1", "")
+        for environment, cause in [
+            ({"LD_LIBRARY_PATH": str(self.folder)}, "no OpenCL loader"),
+            ({"OCL_ICD_VENDORS": str(self.folder / "sim")}, "no OpenCL platform"),
+            ({"OCL_ICD_VENDORS": "pocl.icd", "POCL_CACHE_DIR": "/dev/null/cache"}, "POCL_CACHE_DIR"),
+        ]:
+            with self.subTest(cause), mock.patch.dict(os.environ, environment):
+                self.assertIn(cause, self.grn("devices"))
+                automatic = self.attempt("infer --method regnann sim")
+                self.assertEqual((automatic.returncode, automatic.stdout), (0, expected))
+                self.assertIn(cause, automatic.stderr)
+                named = self.attempt("infer --method regnann --device opencl sim")
+                self.assertEqual((named.returncode, named.stdout), (1, ""))
+                self.assertIn(cause, named.stderr)
+
+    def test_ctrl_c_works_after_the_drivers_were_asked(self):
+        self.grn("simulate --generator slc -o sim")
+        self.assertIn("opencl:0", self.grn("devices"))
+        words = [GRN, "infer", "--method=regnann", "--set=trainer=online", "--set=epochs=1000000", "-o", "out", "sim"]
+        with subprocess.Popen(words, cwd=self.folder, stderr=subprocess.PIPE, preexec_fn=restore_interrupt) as process:
+            self.assertIn(b"running on", process.stderr.readline())
+            process.send_signal(signal.SIGINT)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(10)
+            process.kill()
+            self.assertIn(b"interrupted", process.stderr.read())
+        self.assertEqual((process.returncode, self.files()), (-signal.SIGINT, ["sim"]))
+
+
 class Help(CommandTest):
     def test_each_subcommand_has_help(self):
-        for name in ("infer", "score", "combine", "predict", "simulate", "methods"):
+        for name in ("infer", "score", "combine", "predict", "simulate", "methods", "devices"):
             self.assertIn(name, self.grn("--help"))
             self.assertIn(f"Example:\n  grn {name}", self.grn(f"{name} --help"))
+
+    def test_the_command_has_all_its_cores_and_no_idle_threads(self):
+        cores = os.sched_getaffinity(0)
+        with subprocess.Popen([GRN, "infer", "-"], stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+            process.stdin.write(b"\n" * 1000000)  # more than a pipe holds, so the command has started
+            self.assertEqual(os.sched_getaffinity(process.pid), cores)
+            self.assertEqual(len(os.listdir(f"/proc/{process.pid}/task")), 1)
 
     def test_the_option_reference_is_what_the_command_prints(self):
         page = (Path(__file__).parents[2] / "docs/options.md").read_text()
@@ -171,13 +220,42 @@ class PublicData(CommandTest):
         )
 
     def test_a_bacterial_genome_fits_in_300_mb(self):
-        words = [GRN, "infer", "--quiet", "--method", "tlclr-inferelator", "--set", "resamples=20", "--threads", "7"]
-        process = os.spawnv(os.P_NOWAIT, GRN, [*words, "-o", str(self.folder / "net.tsv"), str(DATA / "bsubtilis")])
-        _, status, usage = os.wait4(process, 0)
-        self.assertEqual(status, 0)
-        self.assertLess(usage.ru_maxrss * 1024, 300e6)
+        line = "infer --method tlclr-inferelator --set resamples=20 --threads 7 -o"
+        self.assertLess(self.peak_memory(line, self.folder / "net.tsv", DATA / "bsubtilis"), 300e6)
         found = self.measures("net.tsv --gold", DATA / "bsubtilis/gold_standard.tsv.gz")
         self.assertGreater(found["aupr"], 10 * found["random_aupr"])
+
+    def test_regnann_on_a_whole_genome_fits_in_500_mb(self):
+        # Memory does not depend on the epochs, and few hidden units leave out only 2 MB a thread.
+        line = "infer --method regnann --device cpu --threads 2 --genes-in rows --set hidden=2 -o /dev/null"
+        self.assertLess(self.peak_memory(line, DATA / "bsubtilis/expression.tsv.gz"), 490e6)
+
+    def test_regnann_beats_its_floor_on_multifactorial_data(self):
+        folder, areas = DATA / "dream4/multifactorial", []
+        for n in range(1, 6):
+            network = self.grn("infer --method regnann", folder / f"net{n}.tsv")
+            areas.append(self.measures("- --gold", folder / f"answers/net{n}_gold.tsv", stdin=network)["aupr"])
+        self.assertGreaterEqual(statistics.mean(areas), 0.15)
+
+    def test_the_condensed_trainer_follows_the_online_one(self):
+        self.grn("simulate --generator slc -o slc")
+        self.write("some.txt", "\n".join((DATA / "ecoli/regulators.txt").read_text().split()[::20]))
+        multifactorial = DATA / "dream4/multifactorial"
+        for source, gold, narrowing, scoring, measure, allowed in [
+            ("slc", "slc/gold.tsv", "", "--all-pairs --undirected --threshold 0.5", "mcc", 0.02),
+            (multifactorial / "net1.tsv", multifactorial / "answers/net1_gold.tsv", "", "", "aupr", 0.01),
+            (DATA / "ecoli", DATA / "ecoli/gold.tsv", "--regulators some.txt", "", "aupr", 0.01),
+        ]:
+            for bias in ("false", "true"):
+                with self.subTest(source=source, bias=bias):
+                    line = f"infer --method regnann --device cpu {narrowing} --set bias={bias} --set"
+                    networks = [self.grn(line, f"trainer={trainer}", source) for trainer in ("condensed", "online")]
+                    strengths = [[float(row[3] + row[2]) for row in sorted(rows(text)[1:])] for text in networks]
+                    self.assertGreaterEqual(statistics.correlation(*strengths), 0.97)
+                    condensed, online = (
+                        self.measures(f"{narrowing} {scoring} - --gold", gold, stdin=text)[measure] for text in networks
+                    )
+                    self.assertGreaterEqual(condensed, online - allowed)
 
 
 if __name__ == "__main__":

@@ -87,6 +87,17 @@ static grn_status read_and_infer(handles *made)
     return grn_model_write(grn_result_model(made->result), model);
 }
 
+static const char *method;
+
+static grn_status infer_with_method(handles *made)
+{
+    GRN_TRY(grn_dataset_from_dense(made->ctx, 3, 4, NULL, NULL,
+                                   (double[]){1, 2, 3, 4, 2, 1, 4, 3, 5, 1, 2, 2}, 4, 1,
+                                   &made->data));
+    GRN_TRY(grn_ranker_new(made->ctx, method, &made->ranker));
+    return grn_ranker_run(made->ranker, made->data, &made->result);
+}
+
 static grn_status combine_and_score(handles *made)
 {
     GRN_TRY(grn_network_read(made->ctx, gold, &made->truth));
@@ -116,6 +127,8 @@ START_TEST(running_out_of_memory_is_an_error_and_leaks_nothing)
     sets = write_file("sets.txt", "G1 G2\n");
     exhaust(simulate_and_write);
     exhaust(read_and_infer);
+    for (const char *const *name = LIST("regnann"); (method = *name); name++)
+        exhaust(infer_with_method);
     exhaust(combine_and_score);
     exhaust(load_and_predict);
     EQUAL(count_files(), 4);

@@ -47,4 +47,33 @@ START_TEST(the_top_edges_are_the_first_of_all_edges)
 }
 END_TEST
 
-SUITE(arrays_go_in_and_come_out_by_regulator, the_top_edges_are_the_first_of_all_edges)
+START_TEST(a_large_network_lists_its_edges_in_order)
+{
+    enum {
+        GENES = 1600
+    }; /* enough pairs for more than one band of scores */
+    const char **names = zeroed(GENES, sizeof *names);
+    double *scores = zeroed(GENES, GENES * sizeof *scores);
+    for (int i = 0; i < GENES; i++)
+        names[i] = format_text("%04d", i);
+    for (int i = 0; i < GENES * GENES; i++)
+        scores[i] = (double[]){NAN, 5e-324, 1.7e308, 0,
+                               (double)grn_random_below(&seeded, 5000) / 64}[GRN_MIN(i % 101, 4)];
+    grn_network *network = NULL;
+    OK(grn_network_from_dense(ctx, GENES, GENES, names, names, scores, NULL, &network));
+    const int64_t count = grn_network_edge_count(keep(network));
+    int64_t *from = zeroed(count, sizeof *from), *to = zeroed(count, sizeof *to),
+            *best = zeroed(count, sizeof *best);
+    OK(grn_network_copy_edges(network, count, from, to, NULL, NULL));
+    for (int64_t i = 1; i < count; i++) {
+        const int64_t cell = from[i] * GENES + to[i], before = from[i - 1] * GENES + to[i - 1];
+        EXPECT(scores[cell] > 0 && (scores[cell] < scores[before] ||
+                                    (scores[cell] == scores[before] && cell > before)));
+    }
+    OK(grn_network_copy_edges(network, 30000, NULL, best, NULL, NULL));
+    EXPECT(memcmp(best, to, 30000 * sizeof *to) == 0);
+}
+END_TEST
+
+SUITE(a_large_network_lists_its_edges_in_order, arrays_go_in_and_come_out_by_regulator,
+      the_top_edges_are_the_first_of_all_edges)

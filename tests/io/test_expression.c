@@ -28,8 +28,8 @@ START_TEST(tables_as_people_save_them_read_alike)
         "gene   s1  s2   s3\n  NA   1.5 2    -3\n1-Mar  .25 1000 +6 \n",
         ("\"gene\",\"s,1\",\"s "
          "\"\"2\"\"\",\"s\n3\"\n\"NA\",\"1.5\",\"2\",\"-3\"\n\"1-Mar\",0.25,1e3,6\n"),
-        "Study 7, normalised\n\n# log scale\ngene,s1,s2,s3\n\nNA,1.5,2,-3\n,,,\n# "
-        "checked\n1-Mar,0.25,1e3,6\n\n",
+        ("Study 7, normalised\n\n# log scale\ngene,s1,s2,s3\n\nNA,1.5,2,-3\n,,,\n"
+         "# checked\n1-Mar,0.25,1e3,6\n\n"),
         "sep=;\nTitle;;;\ngene;s1;s2;s3;;\nNA;1.5;2;-3;;\n1-Mar;0.25;1e3;6;;\n",
         "#gene\ts1\ts2\ts3\nNA\t1.5\t2\t-3\n1-Mar\t0.25\t1e3\t6\n",
         "gene, s1, s2, s3\nNA , 1.5, 2, -3\n1-Mar\xc2\xa0, 0.25, 1e3, 6\n",

@@ -172,7 +172,8 @@ START_TEST(gene_order_and_a_constant_gene_change_nothing)
             NEAR(score_of(other, from, to), score_of(expected, from, to), 1e-3);
             EXPECT(!(score_of(grn_result_network(result), "flat", to) > 0) &&
                    score_of(grn_result_network(result), from, "flat") == 0);
-            if (method < 3) /* the pipelines' quantiles count the added pairs */
+            if (grn_ranker_part_count(ranker) <
+                2) /* the pipelines' quantiles count the added pairs */
                 NEAR(score_of(grn_result_network(result), from, to), score_of(expected, from, to),
                      1e-3);
         }

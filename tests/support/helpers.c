@@ -111,18 +111,23 @@ grn_network *network_of(const char *text)
     return read_network(write_file("network.txt", text));
 }
 
-grn_dataset *simulate(const char *const *settings, grn_network **truth)
+grn_dataset *generate(const char *generator, const char *const *settings, grn_network **truth)
 {
     grn_simulator *simulator = NULL;
     grn_dataset *data = NULL;
     grn_network *network = NULL;
-    OK(grn_simulator_new(ctx, "kinetic", &simulator));
+    OK(grn_simulator_new(ctx, generator, &simulator));
     set_options(grn_simulator_options(keep(simulator)), settings);
     OK(grn_simulator_run(simulator, NULL, &data, &network));
     keep(network);
     if (truth)
         *truth = network;
     return keep(data);
+}
+
+grn_dataset *simulate(const char *const *settings, grn_network **truth)
+{
+    return generate("kinetic", settings, truth);
 }
 
 grn_ranker *new_ranker(const char *method, const char *const *settings)
@@ -199,6 +204,25 @@ double score_of(const grn_network *network, const char *regulator, const char *t
 int sign_of(const grn_network *network, const char *regulator, const char *target)
 {
     return (int)network->signs[cell_of(network, regulator, target)];
+}
+
+double *signed_scores(const grn_network *network)
+{
+    double *values = zeroed(network->cells, sizeof *values);
+    for (int64_t cell = 0; cell < network->cells; cell++)
+        values[cell] = network->signs[cell] < 0 ? -network->scores[cell] : network->scores[cell];
+    return values;
+}
+
+void expect_same_network(const grn_network *actual, const grn_network *expected, double tolerance)
+{
+    const double *found = signed_scores(actual), *wanted = signed_scores(expected);
+    const int64_t regulators = actual->regulators->count;
+    for (int64_t cell = 0; cell < actual->cells; cell++)
+        NEAR(found[cell],
+             wanted[cell_of(expected, actual->regulators->items[cell % regulators],
+                            actual->targets->items[cell / regulators])],
+             tolerance);
 }
 
 const char *as_text(const grn_network *network)

@@ -61,7 +61,8 @@ grn_status try_reading(const char *path, const char *const *settings, grn_datase
 grn_dataset *read_data(const char *path, const char *const *settings);
 grn_network *read_network(const char *path);
 grn_network *network_of(const char *text);
-grn_dataset *simulate(const char *const *settings, grn_network **truth);
+grn_dataset *generate(const char *generator, const char *const *settings, grn_network **truth);
+grn_dataset *simulate(const char *const *settings, grn_network **truth); /* with kinetic */
 grn_ranker *new_ranker(const char *method, const char *const *settings);
 grn_result *run_ranker(const grn_ranker *ranker, const grn_dataset *data);
 const grn_network *infer(const char *method, const char *const *settings, const grn_dataset *data);
@@ -77,6 +78,10 @@ double *values_of(const grn_dataset *data);
 double score_of(const grn_network *network, const char *regulator, const char *target);
 int sign_of(const grn_network *network, const char *regulator, const char *target);
 const char *as_text(const grn_network *network);
+double *signed_scores(const grn_network *network); /* by cell */
+
+/* Compares scores with their signs, for the pairs of `actual`. */
+void expect_same_network(const grn_network *actual, const grn_network *expected, double tolerance);
 
 /* Switches the context to each kernel target in turn; false after the last. GRN_CPU leaves only
  * one. */

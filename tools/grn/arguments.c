@@ -38,6 +38,8 @@ static const struct {
     [FLAG_OUTPUT] = {"output", "PATH", "where to write; also -o"},
     [FLAG_SEED] = {"seed", "N", "the seed of all random choices (default 1)"},
     [FLAG_THREADS] = {"threads", "N", "threads to use (default: all cores)"},
+    [FLAG_DEVICE] = {"device", "NAME",
+                     "for regnann: auto (default; a GPU if there is one), cpu or opencl[:N]"},
     [FLAG_MEMORY] = {"memory", "MB", "the memory budget (default: the machine's)"},
     [FLAG_QUIET] = {"quiet", NULL, "print no notes or progress"},
     [FLAG_HELP] = {"help", NULL, "print this help; also -h"},

@@ -35,6 +35,7 @@ typedef enum {
     FLAG_OUTPUT,
     FLAG_SEED,
     FLAG_THREADS,
+    FLAG_DEVICE,
     FLAG_MEMORY,
     FLAG_QUIET,
     FLAG_HELP,
@@ -56,7 +57,7 @@ typedef struct {
 } subcommand;
 
 extern const subcommand infer_command, score_command, combine_command, predict_command,
-    simulate_command, methods_command;
+    simulate_command, methods_command, devices_command;
 
 typedef struct {
     const char *name, *value;
@@ -71,6 +72,9 @@ struct invocation {
     char **operands;
     int operand_count;
 };
+
+/* startup.c. Call it first. */
+void restore_cores(void);
 
 /* arguments.c */
 void parse_arguments(int argc, char **argv, invocation *call);
@@ -100,6 +104,7 @@ void *allocate(int64_t count, size_t size);
 DEFINE_OWN(combiner)
 DEFINE_OWN(context)
 DEFINE_OWN(dataset)
+DEFINE_OWN(devices)
 DEFINE_OWN(gene_list)
 DEFINE_OWN(gene_sets)
 DEFINE_OWN(model)

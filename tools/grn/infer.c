@@ -18,7 +18,7 @@ const subcommand infer_command = {
                "tlclr-inferelator-mcz, leaving mcz out if the data have no knock-outs.",
     .example = "grn infer --method resampling-mcz --samples samples.tsv -o net.tsv expression.tsv",
     .flags = TAKES(METHOD) | TAKES(SET) | TAKES_INPUT | TAKES_RUN | TAKES_NETWORK_OUTPUT |
-             TAKES(SAVE_MODEL),
+             TAKES(SAVE_MODEL) | TAKES(DEVICE),
     .min_operands = 1,
     .max_operands = 1,
     .run = run,

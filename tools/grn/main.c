@@ -4,13 +4,9 @@
 
 #include "command.h"
 
-static const subcommand *const COMMANDS[] = {&infer_command,
-                                             &score_command,
-                                             &combine_command,
-                                             &predict_command,
-                                             &simulate_command,
-                                             &methods_command,
-                                             NULL};
+static const subcommand *const COMMANDS[] = {
+    &infer_command,    &score_command,   &combine_command, &predict_command,
+    &simulate_command, &methods_command, &devices_command, NULL};
 
 static void print_usage(FILE *out)
 {
@@ -25,6 +21,7 @@ static void print_usage(FILE *out)
 
 int main(int argc, char **argv)
 {
+    restore_cores();
     if (argc < 2) {
         print_usage(stderr);
         finish(EXIT_USAGE);

@@ -3,6 +3,7 @@ grn = executable(
   files(
     'arguments.c',
     'combine.c',
+    'devices.c',
     'infer.c',
     'main.c',
     'methods.c',
@@ -10,6 +11,7 @@ grn = executable(
     'process.c',
     'score.c',
     'simulate.c',
+    'startup.c',
     'steps.c',
   ),
   dependencies: [grn_dep, m_dep],

@@ -136,7 +136,7 @@ const subcommand predict_command = {
         "The default method is inferelator. With both --knockouts and --times, it writes one\n"
         "course for each set of genes.",
     .example = "grn predict --knockouts pairs.txt -o predicted.tsv experiment",
-    .flags = TAKES(METHOD) | TAKES(SET) | TAKES_INPUT | TAKES_RUN | TAKES(MODEL) |
+    .flags = TAKES(METHOD) | TAKES(SET) | TAKES_INPUT | TAKES_RUN | TAKES(DEVICE) | TAKES(MODEL) |
              TAKES(KNOCKOUTS) | TAKES(START) | TAKES(TIMES) | TAKES(FROM) | TAKES(SAVE_MODEL) |
              TAKES(OUTPUT),
     .min_operands = 0,

@@ -163,6 +163,7 @@ grn_context *start_context(const invocation *call)
     if (call->values[FLAG_MEMORY])
         check(grn_context_set_memory_budget(
             ctx, (int64_t)whole_number(call, FLAG_MEMORY, 1, INT32_MAX) * MEGABYTE));
+    check(grn_context_set_device(ctx, value_or(call, FLAG_DEVICE, "auto")));
     grn_context_set_log(ctx, call->values[FLAG_QUIET] ? print_warning : print_message, NULL);
     if (!call->values[FLAG_QUIET] && isatty(STDERR_FILENO))
         grn_context_set_progress(ctx, print_progress, NULL);

@@ -1,0 +1,140 @@
+#include "data/edges.h"
+
+#include <math.h>
+
+#include "core/executor.h"
+
+enum {
+    SMALL = 1 << 16, /* cells, up to which all edges are simply sorted */
+    SMALLEST_BAND = 1 << 21,
+    BANDS = 8,
+    BUCKET_SHIFT = 45, /* leaves a score's exponent and seven more bits */
+    BUCKETS = 1 << (63 - BUCKET_SHIFT)
+};
+
+typedef struct {
+    const grn_network *network;
+    int64_t *regulator_order, *target_order;
+    int64_t left;
+    grn_edges_fn visit;
+    void *user;
+} visitor;
+
+/* Visits the edges from `low` up to, but not including, `high`. */
+static grn_status visit_band(grn_context *ctx, visitor *tour, double low, double high)
+{
+    GRN_SCRATCH(pool, ctx);
+    const int64_t regulators = tour->network->regulators->count,
+                  targets = tour->network->targets->count;
+    const double *scores = tour->network->scores;
+    /* List the edges by regulator name and target name, and the stable sort keeps ties so. */
+    int64_t *next, total = 0;
+    GRN_NEW(&pool, next, regulators);
+    for (int64_t t = 0; t < targets; t++)
+        for (int64_t r = 0; r < regulators; r++)
+            next[r] += (scores[t * regulators + r] >= low) & (scores[t * regulators + r] < high);
+    for (int64_t i = 0; i < regulators; i++) {
+        const int64_t size = next[tour->regulator_order[i]];
+        next[tour->regulator_order[i]] = total;
+        total += size;
+    }
+    grn_entry *edges;
+    int64_t *members;
+    GRN_NEW(&pool, edges, total);
+    GRN_NEW(&pool, members, regulators + 1);
+    for (int64_t i = 0; i < targets; i++) {
+        GRN_TRY(grn_poll(ctx));
+        const int64_t first = tour->target_order[i] * regulators;
+        int64_t count = 0;
+        for (int64_t r = 0; r < regulators; r++) {
+            members[count] = r;
+            count += (scores[first + r] >= low) & (scores[first + r] < high);
+        }
+        for (const int64_t *r = members; r < members + count; r++)
+            edges[next[*r]++] = (grn_entry){scores[first + *r], first + *r};
+    }
+    GRN_TRY(grn_sort_descending(ctx, edges, total));
+    total = GRN_MIN(total, tour->left);
+    tour->left -= total;
+    return tour->visit(tour->user, edges, total);
+}
+
+static double bucket_floor(int64_t bucket)
+{
+    const uint64_t bits = GRN_MAX((uint64_t)bucket << BUCKET_SHIFT, 1);
+    double score;
+    memcpy(&score, &bits, sizeof score);
+    return score;
+}
+
+grn_status grn_visit_edges(grn_context *ctx, const grn_network *network, int64_t top,
+                           grn_edges_fn visit, void *user)
+{
+    GRN_SCRATCH(pool, ctx);
+    visitor tour = {
+        .network = network, .left = top ? top : INT64_MAX, .visit = visit, .user = user};
+    GRN_TRY(grn_names_sorted(&pool, network->regulators, &tour.regulator_order));
+    GRN_TRY(grn_names_sorted(&pool, network->targets, &tour.target_order));
+    if (network->cells <= (top ? SMALL : SMALLEST_BAND))
+        return visit_band(ctx, &tour, bucket_floor(0), HUGE_VAL);
+
+    int64_t *sizes;
+    GRN_NEW(&pool, sizes, BUCKETS);
+    for (int64_t cell = 0; cell < network->cells; cell++) {
+        uint64_t bits;
+        memcpy(&bits, &network->scores[cell], sizeof bits);
+        sizes[bits >> BUCKET_SHIFT & (BUCKETS - 1)] += network->scores[cell] > 0;
+    }
+    const int64_t band = GRN_MAX(network->cells / BANDS, SMALLEST_BAND);
+    double high = HUGE_VAL;
+    for (int64_t bucket = BUCKETS - 1, held = 0; bucket >= 0 && tour.left > 0; bucket--) {
+        held += sizes[bucket];
+        if (held >= GRN_MIN(band, tour.left) || (bucket == 0 && held > 0)) {
+            GRN_TRY(visit_band(ctx, &tour, bucket_floor(bucket), high));
+            high = bucket_floor(bucket);
+            held = 0;
+        }
+    }
+    return GRN_OK;
+}
+
+int64_t grn_network_edge_count(const grn_network *network)
+{
+    int64_t count = 0;
+    for (int64_t cell = 0; network && cell < network->cells; cell++)
+        count += network->scores[cell] > 0;
+    return count;
+}
+
+/* Each array is NULL, or is where the next edge goes. */
+typedef struct {
+    const grn_network *network;
+    int64_t *regulators, *targets;
+    double *scores;
+    int8_t *signs;
+} edge_arrays;
+
+static grn_status copy_band(void *user, const grn_entry *edges, int64_t count)
+{
+    edge_arrays *to = user;
+    for (const grn_entry *edge = edges; edge < edges + count; edge++) {
+        if (to->regulators)
+            *to->regulators++ = edge->index % to->network->regulators->count;
+        if (to->targets)
+            *to->targets++ = edge->index / to->network->regulators->count;
+        if (to->scores)
+            *to->scores++ = edge->value;
+        if (to->signs)
+            *to->signs++ = to->network->signs[edge->index];
+    }
+    return GRN_OK;
+}
+
+grn_status grn_network_copy_edges(const grn_network *network, int64_t count, int64_t *regulators,
+                                  int64_t *targets, double *scores, int8_t *signs)
+{
+    GRN_REQUIRE(network, count >= 0 && count <= grn_network_edge_count(network));
+    edge_arrays to = {network, regulators, targets, scores, signs};
+    return count ? grn_visit_edges(network->object.pool.ctx, network, count, copy_band, &to)
+                 : GRN_OK;
+}

@@ -1,0 +1,16 @@
+/* A network's edges in the order that users see: best first, and ties by regulator name and then
+ * target name. An entry holds a score and its cell. */
+#ifndef GRN_DATA_EDGES_H
+#define GRN_DATA_EDGES_H
+
+#include "data/network.h"
+
+/* Takes the next edges, which last only for the call. */
+typedef grn_status (*grn_edges_fn)(void *user, const grn_entry *edges, int64_t count);
+
+/* Visits the best `top` edges (0: all), a band of scores at a time, so that sorting them takes far
+ * less memory than the network does. */
+GRN_MUST_CHECK grn_status grn_visit_edges(grn_context *ctx, const grn_network *network, int64_t top,
+                                          grn_edges_fn visit, void *user);
+
+#endif

@@ -1,0 +1,74 @@
+#include "data/profiles.h"
+
+#include "core/executor.h"
+#include "math/summary.h"
+
+enum {
+    UNIT_GENES = 16
+};
+
+grn_status grn_design_varying(grn_pool *pool, const grn_design *design,
+                              const grn_gene_subset *subset, grn_varying *varying)
+{
+    GRN_SCRATCH(scratch, pool->ctx);
+    grn_design_column column;
+    GRN_TRY(grn_design_column_init(&scratch, design, &column));
+    GRN_NEW(pool, varying->genes, subset->count);
+    GRN_NEW(pool, varying->places, subset->count);
+    varying->count = 0;
+    for (int64_t place = 0; place < subset->count; place++) {
+        GRN_TRY(grn_poll(pool->ctx));
+        const double *values = grn_design_predictor(design, subset->genes[place], &column);
+        varying->genes[varying->count] = subset->genes[place];
+        varying->places[varying->count] = place;
+        varying->count += grn_range_varies(grn_range_of(values, design->count));
+    }
+    return GRN_OK;
+}
+
+typedef struct {
+    const grn_design *design;
+    const int64_t *genes;
+    int64_t count;
+    grn_scaling_fn scale;
+} profile_job;
+
+static grn_status prepare(const void *argument, grn_worker *worker)
+{
+    const profile_job *job = argument;
+    grn_design_column *column;
+    GRN_NEW(&worker->pool, column, 1);
+    worker->scratch = column;
+    return grn_design_column_init(&worker->pool, job->design, column);
+}
+
+static grn_status compute_profiles(const void *argument, int64_t unit, grn_worker *worker)
+{
+    const profile_job *job = argument;
+    const int64_t rows = job->design->count, first = unit * UNIT_GENES;
+    float *profile = worker->bytes;
+    for (int64_t i = first; i < GRN_MIN(first + UNIT_GENES, job->count); i++, profile += rows) {
+        double *values = grn_design_predictor(job->design, job->genes[i], worker->scratch);
+        GRN_TRY(job->scale(worker->pool.ctx, values, rows));
+        for (int64_t row = 0; row < rows; row++)
+            profile[row] = (float)values[row];
+    }
+    return GRN_OK;
+}
+
+grn_status grn_profiles(grn_pool *pool, const grn_design *design, const int64_t *genes,
+                        int64_t count, grn_scaling_fn scale, float **profiles)
+{
+    profile_job job = {design, genes, count, scale};
+    const int64_t units = grn_blocks(count, UNIT_GENES);
+    GRN_TRY(grn_check_budget(pool->ctx, "rescaled values", count, design->count, sizeof(float)));
+    GRN_NEW(pool, *profiles, units * UNIT_GENES * design->count);
+    const grn_stage stage = {.name = "scaling",
+                             .units = units,
+                             .job = &job,
+                             .prepare = prepare,
+                             .compute = compute_profiles,
+                             .output = *profiles,
+                             .unit_size = UNIT_GENES * design->count * (int64_t)sizeof(float)};
+    return grn_execute(pool->ctx, &stage);
+}
