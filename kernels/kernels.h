@@ -15,6 +15,7 @@ enum {
     GRN_SPLINE_CHUNK = 1024,  /* rows at a time, which bounds cache use and rounding error */
     GRN_SPLINE_GROUP = 16,    /* regulators at a time */
     GRN_SPLINE_LOOKAHEAD = 8, /* spare points after the last, which prefetching reads */
+    GRN_BINNED_COLUMNS = 64,  /* in a tile */
     GRN_KINETIC_LANES = 16    /* experiments in a batch */
 };
 
@@ -42,6 +43,41 @@ typedef struct grn_spline_task {
     float *histograms;              /* scratch, [GRN_SPLINE_GROUP][bins + 2][column] */
     float *entropies;               /* [regulator][column] */
 } grn_spline_task;
+
+typedef struct grn_binned_task {
+    int64_t rows, bins, regulators, columns;
+    const int32_t *order;  /* [regulator][row]: the rows, grouped by bin */
+    const int32_t *ends;   /* [regulator][bin], within those */
+    const int32_t *labels; /* [row][column] */
+    float scale;
+    uint32_t *plane; /* scratch, [row][column] */
+    int32_t *sums,
+        *filled; /* [regulator][column]: of scale x n ln n, and the cells that are not empty */
+} grn_binned_task;
+
+typedef struct grn_pruning_task {
+    const float *among; /* [regulator][stride], padded with zeros to whole cache lines */
+    int64_t stride;
+    float margin; /* by which both other edges must be stronger */
+} grn_pruning_task;
+
+typedef struct grn_coefficient {
+    int32_t variable;
+    float value;
+} grn_coefficient;
+
+/* Arrays have `stride` samples, a multiple of 64, and the padding has no weight. */
+typedef struct grn_logistic_task {
+    const float *variables, *labels, *weights;
+    int64_t stride;
+    float *fitted; /* <theta, x> */
+    float *residuals,
+        *curvatures; /* minus the first derivative of the loss by that, and the second */
+} grn_logistic_task;
+
+typedef struct grn_logistic_sums {
+    float loss, curvature;
+} grn_logistic_sums;
 
 /* Rows of `stride` doubles, a multiple of the kernels' lasso_width, padded with zeros. */
 typedef struct grn_matrix {
@@ -73,6 +109,33 @@ typedef struct grn_kinetic_task {
     float noise;
 } grn_kinetic_task;
 
+typedef enum {
+    GRN_RULE_LEAF, /* the level of the gene `first` */
+    GRN_RULE_BOTH,
+    GRN_RULE_EITHER,
+    GRN_RULE_BUT_NOT,
+    GRN_RULE_OR_NOT
+} grn_rule_kind;
+
+typedef struct grn_rule_node {
+    grn_rule_kind kind;
+    int64_t first, second; /* earlier nodes */
+} grn_rule_node;
+
+typedef struct grn_rule_gene {
+    int64_t nodes_end; /* its last node is its root */
+    bool repressed;
+} grn_rule_gene;
+
+/* Arrays are [gene][GRN_KINETIC_LANES]. */
+typedef struct grn_rules_task {
+    const grn_rule_gene *genes;
+    const grn_rule_node *rules;
+    int64_t gene_count;
+    float *levels, *next, *speeds, *steepness, *midpoints;
+    float *nodes; /* scratch, a vector for each */
+} grn_rules_task;
+
 /* A perceptron's weights are `size` floats: the input weights and the hidden biases,
  * `hidden_stride` of each, and then the output weights as [block of outputs][row][width]. With
  * `bias`, the last row belongs to a hidden unit that is always 1. Padding is 0. */
@@ -95,37 +158,51 @@ typedef struct grn_perceptron_task {
     float *feedback;           /* zeroed scratch, [row][node][16] */
 } grn_perceptron_task;
 
+/* clang-format off */
+#define GRN_KERNELS(X) \
+    /* Adds one bin of the columns to their joint entropy with each regulator. */ \
+    X(void, spline_add_entropy, (const grn_spline_task *task, int64_t bin)) \
+    /* Adds eight bins of the columns to their joint histograms with each regulator. */ \
+    X(void, binned_add_cells, (const grn_binned_task *task, int64_t first_bin)) \
+    /* Turns dot products into correlations, or into the mutual information that those imply. */ \
+    X(void, finish_correlations, (float *row, const float *scales, float scale, int64_t count, bool information)) \
+    /* Lists a gene's edges to the first `count` regulators that stand, and says how many. */ \
+    X(int64_t, prune, (const grn_pruning_task *task, const float *row, int64_t count, int32_t *kept)) \
+    \
+    /* The first `stride` columns of Z'Z, for `count` rows of Z that are `z_stride` apart. The */ \
+    /* result has stride + 2 rows. */ \
+    X(void, gram, (const double *z, int64_t z_stride, int64_t count, grn_matrix result)) \
+    /* result = base + scale x other + the outer product of `left` and `right`. */ \
+    X(void, combine_rows, (grn_matrix result, const double *base, double scale, const double *other, const double *left, const double *right)) \
+    /* The symmetric sweep operator on one pivot: direction 1 sweeps it in, and -1 out. */ \
+    X(void, sweep, (grn_matrix matrix, int64_t pivot, double direction, double *scratch)) \
+    /* The penalty at which each variable would enter or leave the lasso, or 0. */ \
+    X(void, lasso_events, (const double *fit, const double *slope, const double *signs, int64_t stride, double penalty, double tolerance, double *events)) \
+    /* product = vector' matrix, for an even number of rows. */ \
+    X(void, multiply, (grn_matrix matrix, const double *vector, double *product)) \
+    \
+    /* Set the task's fitted values; and from those, its residuals and curvatures. */ \
+    X(void, logistic_fit, (const grn_logistic_task *task, const grn_coefficient *terms, int64_t count)) \
+    X(grn_logistic_sums, logistic_linearise, (const grn_logistic_task *task)) \
+    /* One round of coordinate descent on the quadratic model. Gives the largest gradient removed. */ \
+    X(float, logistic_sweep, (const grn_logistic_task *task, grn_coefficient *terms, int64_t count, float penalty, float curvature, bool only_active)) \
+    \
+    /* Takes `steps` Euler-Maruyama steps of length `step`. */ \
+    X(void, kinetic_advance, (const grn_kinetic_task *task, int64_t steps, float step)) \
+    /* One Euler step from `levels` to `next`. Gives the sum of the squared rates of change. */ \
+    X(float, rules_step, (const grn_rules_task *task, float step)) \
+    \
+    /* The width of a block of outputs, and the steps of one segment. */ \
+    X(int64_t, perceptron_width, (int64_t nodes)) \
+    X(grn_perceptron_size, perceptron_advance, (grn_perceptron_task *task))
+/* clang-format on */
+
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the parameters bring their own */
+#define GRN_KERNEL_MEMBER(result, name, parameters) result(*name) parameters;
 typedef struct grn_kernels {
     const char *name;
     int64_t lasso_width;
-
-    /* Adds one bin of the columns to their joint entropy with each regulator. */
-    void (*spline_add_entropy)(const grn_spline_task *task, int64_t bin);
-
-    /* The first `stride` columns of Z'Z, for `count` rows of Z that are `z_stride` apart. The
-     * result has stride + 2 rows. */
-    void (*gram)(const double *z, int64_t z_stride, int64_t count, grn_matrix result);
-
-    /* result = base + scale x other + the outer product of `left` and `right`. */
-    void (*combine_rows)(grn_matrix result, const double *base, double scale, const double *other,
-                         const double *left, const double *right);
-
-    /* The symmetric sweep operator on one pivot: direction 1 sweeps it in, and -1 out. */
-    void (*sweep)(grn_matrix matrix, int64_t pivot, double direction, double *scratch);
-
-    /* The penalty at which each variable would enter or leave the lasso, or 0. */
-    void (*lasso_events)(const double *fit, const double *slope, const double *signs,
-                         int64_t stride, double penalty, double tolerance, double *events);
-
-    /* product = vector' matrix, for an even number of rows. */
-    void (*multiply)(grn_matrix matrix, const double *vector, double *product);
-
-    /* Takes `steps` Euler-Maruyama steps of length `step`. */
-    void (*kinetic_advance)(const grn_kinetic_task *task, int64_t steps, float step);
-
-    /* The width of a block of outputs, and the steps of one segment. */
-    int64_t (*perceptron_width)(int64_t nodes);
-    grn_perceptron_size (*perceptron_advance)(grn_perceptron_task *task);
+    GRN_KERNELS(GRN_KERNEL_MEMBER)
 } grn_kernels;
 
 /* The named target, or the best one if `name` is NULL or empty. NULL if it cannot run here. */

@@ -1,4 +1,14 @@
-kernel_sources = files('kinetic.c', 'lasso.c', 'perceptron.c', 'spline.c', 'table.c')
+kernel_sources = files(
+  'association.c',
+  'binned.c',
+  'kinetic.c',
+  'lasso.c',
+  'logistic.c',
+  'perceptron.c',
+  'rules.c',
+  'spline.c',
+  'table.c',
+)
 kernel_choice = files('choose.c')
 
 perceptron_source = custom_target(

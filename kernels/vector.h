@@ -22,17 +22,8 @@ enum {
     DOUBLES = GRN_VECTOR_BYTES / 8
 };
 
-void GRN_KERNEL(spline_add_entropy)(const grn_spline_task *task, int64_t bin);
-void GRN_KERNEL(gram)(const double *z, int64_t z_stride, int64_t count, grn_matrix result);
-void GRN_KERNEL(combine_rows)(grn_matrix result, const double *base, double scale,
-                              const double *other, const double *left, const double *right);
-void GRN_KERNEL(sweep)(grn_matrix matrix, int64_t pivot, double direction, double *scratch);
-void GRN_KERNEL(lasso_events)(const double *fit, const double *slope, const double *signs,
-                              int64_t stride, double penalty, double tolerance, double *events);
-void GRN_KERNEL(multiply)(grn_matrix matrix, const double *vector, double *product);
-void GRN_KERNEL(kinetic_advance)(const grn_kinetic_task *task, int64_t steps, float step);
-int64_t GRN_KERNEL(perceptron_width)(int64_t nodes);
-grn_perceptron_size GRN_KERNEL(perceptron_advance)(grn_perceptron_task *task);
+#define GRN_DECLARE_KERNEL(result, name, parameters) result GRN_KERNEL(name) parameters;
+GRN_KERNELS(GRN_DECLARE_KERNEL)
 
 GRN_INLINE floats *float_vectors(void *values)
 {
@@ -112,6 +103,13 @@ GRN_INLINE float sum_of_lanes(floats x)
         sum += split.parts[part];
     sum += __builtin_shufflevector(sum, sum, 2, 3, 0, 1);
     return sum[0] + sum[1];
+}
+
+/* A bit for each lane of a mask. */
+GRN_INLINE unsigned lanes_set(ints mask)
+{
+    return (unsigned)sum_of_lanes(
+        __builtin_convertvector(mask & ((ints){0} + 1) << lane_numbers(), floats));
 }
 
 /* Lambert's continued fraction to nine terms, up to where it reaches 1. Within 1e-5. */

@@ -24,11 +24,13 @@ comma_locale = custom_target(
 
 suites = [
   'combine/test_combiners',
+  'combine/test_reshape',
   'core/test_allocation',
   'core/test_context',
   'core/test_executor',
   'core/test_number',
   'data/test_dataset',
+  'data/test_derived',
   'data/test_network',
   'evaluate/test_scorer',
   'io/test_expression',
@@ -42,10 +44,13 @@ suites = [
   'math/test_spline_mi',
   'predict/test_model',
   'public_data/test_public_data',
+  'rankers/test_information',
+  'rankers/test_keller',
   'rankers/test_methods',
   'rankers/test_pipelines',
   'rankers/test_regnann',
   'rankers/test_resampling',
+  'simulate/test_ges',
   'simulate/test_kinetic',
   'simulate/test_seeded',
 ]

@@ -90,5 +90,25 @@ GRN_FALLIBLE grn_status grn_dataset_add_series(grn_dataset *dataset, const int64
 GRN_FALLIBLE grn_status grn_dataset_set_predecessor(grn_dataset *dataset, int64_t sample,
                                                     int64_t predecessor, double step);
 
+/* Each of the rest makes a new dataset, which keeps the regulators, targets and what was done to
+ * each sample. Sparse data stay sparse wherever zeros stay zeros. */
+
+/* The name of each preparation in turn, then NULL; and a line on what it does. */
+GRN_API const char *grn_preparation_list(int64_t index);
+GRN_API const char *grn_preparation_summary(int64_t index);
+
+GRN_FALLIBLE grn_status grn_dataset_prepare(const grn_dataset *dataset, const char *name,
+                                            grn_dataset **prepared);
+
+/* Only these genes. A sample that perturbs any other gene becomes a plain one. Names that are not
+ * genes of the dataset are logged; if none is, the call fails. */
+GRN_FALLIBLE grn_status grn_dataset_keep_genes(const grn_dataset *dataset, const char *const *names,
+                                               int64_t count, grn_dataset **smaller);
+
+/* Deals the samples out at random, by the context's seed, with about `share` of them in `first`.
+ * A series stays whole, and neither part is empty. */
+GRN_FALLIBLE grn_status grn_dataset_split(const grn_dataset *dataset, double share,
+                                          grn_dataset **first, grn_dataset **second);
+
 GRN_END_DECLS
 #endif

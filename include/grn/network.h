@@ -53,5 +53,22 @@ GRN_FALLIBLE grn_status grn_network_copy_edges(const grn_network *network, int64
                                                int64_t *regulators, int64_t *targets,
                                                double *scores, int8_t *signs);
 
+/* Each of the rest makes a new network. */
+
+/* Pairs that do not score above the threshold score 0. */
+GRN_FALLIBLE grn_status grn_network_threshold(const grn_network *network, double threshold,
+                                              grn_network **cut);
+
+/* Gives both directions of a pair the "max", "min" or "mean" of their scores, so every gene becomes
+ * a regulator and a target. A direction that was not scored is left out. Further columns are
+ * dropped. */
+GRN_FALLIBLE grn_status grn_network_symmetrise(const grn_network *network, const char *rule,
+                                               grn_network **symmetric);
+
+/* The pairs among these genes. Names that the network lacks are logged; if it lacks all, this
+ * fails. */
+GRN_FALLIBLE grn_status grn_network_keep_genes(const grn_network *network, const char *const *names,
+                                               int64_t count, grn_network **smaller);
+
 GRN_END_DECLS
 #endif

@@ -17,6 +17,14 @@ GRN_API void grn_result_free(grn_result *result);
 
 GRN_API const grn_network *grn_result_network(const grn_result *result);
 
+/* keller with `times` gives a network at each. The result's own network then holds each pair's best
+ * score at any time, and has a column of signed scores for each. Otherwise the count is 0.
+ * A time out of range is NaN. The caller frees the network at a time. */
+GRN_API int64_t grn_result_time_count(const grn_result *result);
+GRN_API double grn_result_time(const grn_result *result, int64_t index);
+GRN_FALLIBLE grn_status grn_result_network_at(const grn_result *result, int64_t index,
+                                              grn_network **network);
+
 /* NULL if the ranker fits none. */
 GRN_API const grn_model *grn_result_model(const grn_result *result);
 

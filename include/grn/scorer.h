@@ -23,11 +23,29 @@ GRN_FALLIBLE grn_status grn_scorer_exclude(grn_scorer *scorer, const grn_network
 GRN_FALLIBLE grn_status grn_scorer_run(grn_scorer *scorer, const grn_network *network,
                                        const grn_network *gold);
 
-/* The measures of the last run: aupr, auroc, random_aupr, pairs, gold_edges, gold_genes_missing
- * and, with a threshold, precision, recall, f1 and mcc. Names come in turn, then NULL. The value
- * of any other name is NaN. */
+/* Runs a ranker on two parts of the samples, such as grn_dataset_split() gives. It finds the
+ * threshold of best MCC on the first, and measures the second's network at that threshold. */
+GRN_FALLIBLE grn_status grn_scorer_validate(grn_scorer *scorer, const grn_ranker *ranker,
+                                            const grn_dataset *training,
+                                            const grn_dataset *held_out, const grn_network *gold);
+
+/* The measures of the last run: aupr, auroc, aumcc, early_precision, best_mcc, best_threshold,
+ * random_aupr, pairs, gold_edges and gold_genes_missing; with a threshold, precision, recall, f1
+ * and mcc; and after validating, threshold and training_mcc. Names come in turn, then NULL. The
+ * value of any other name is NaN. */
 GRN_API const char *grn_scorer_measure_name(const grn_scorer *scorer, int64_t index);
 GRN_API double grn_scorer_measure(const grn_scorer *scorer, const char *name);
+
+/* The curves of the last run have a point for each block of tied pairs, best first, which counts
+ * that block and those before it as edges. Their names come in turn, then NULL: score, precision,
+ * recall, false_positive_rate and mcc. */
+GRN_API const char *grn_scorer_curve_name(int64_t index);
+GRN_API int64_t grn_scorer_curve_length(const grn_scorer *scorer);
+GRN_FALLIBLE grn_status grn_scorer_copy_curve(const grn_scorer *scorer, const char *name,
+                                              double *values);
+
+/* A table with a column for each. */
+GRN_FALLIBLE grn_status grn_scorer_write_curves(const grn_scorer *scorer, const char *path);
 
 GRN_END_DECLS
 #endif

@@ -5,9 +5,9 @@
 #include "core/text.h"
 
 static const grn_rule *const RULES[] = {
-    &grn_rule_rank_replace, &grn_rule_mean_rank, &grn_rule_rank_product,
-    &grn_rule_mean,         &grn_rule_median,    &grn_rule_max,
-    &grn_rule_product,      &grn_rule_vote,      &grn_rule_mask,
+    &grn_rule_rank_replace, &grn_rule_mean_rank, &grn_rule_rank_product, &grn_rule_mean,
+    &grn_rule_median,       &grn_rule_max,       &grn_rule_min,          &grn_rule_product,
+    &grn_rule_vote,         &grn_rule_mask,
 };
 
 const char *grn_combiner_list(int64_t index)

@@ -24,8 +24,8 @@ typedef struct grn_rule {
 } grn_rule;
 
 extern const grn_rule grn_rule_rank_replace, grn_rule_mask, grn_rule_mean_rank,
-    grn_rule_rank_product, grn_rule_mean, grn_rule_median, grn_rule_max, grn_rule_product,
-    grn_rule_vote;
+    grn_rule_rank_product, grn_rule_mean, grn_rule_median, grn_rule_max, grn_rule_min,
+    grn_rule_product, grn_rule_vote;
 
 struct grn_combiner {
     grn_object object;

@@ -60,6 +60,11 @@ static double largest(ballot *pair)
     return value;
 }
 
+static double smallest(ballot *pair)
+{
+    return grn_select(pair->values, pair->count, 0);
+}
+
 static double product(ballot *pair)
 {
     double value = 1;
@@ -185,6 +190,11 @@ static grn_status score_max(const grn_combination *combination)
     return tally(combination, false, largest);
 }
 
+static grn_status score_min(const grn_combination *combination)
+{
+    return tally(combination, false, smallest);
+}
+
 static grn_status score_product(const grn_combination *combination)
 {
     return tally(combination, false, product);
@@ -204,6 +214,7 @@ const grn_rule grn_rule_rank_product = {
 const grn_rule grn_rule_mean = {"mean", "The mean score.", WEIGHT_OPTIONS, false, score_mean};
 const grn_rule grn_rule_median = {"median", "The median score.", NULL, false, score_median};
 const grn_rule grn_rule_max = {"max", "The largest score.", NULL, false, score_max};
+const grn_rule grn_rule_min = {"min", "The smallest score.", NULL, false, score_min};
 const grn_rule grn_rule_product = {"product", "The product of the scores.", NULL, false,
                                    score_product};
 const grn_rule grn_rule_vote = {"vote", "The share of the inputs that score above a threshold.",

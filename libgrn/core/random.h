@@ -14,7 +14,8 @@ typedef enum {
     GRN_STREAM_EXPERIMENT,
     GRN_STREAM_RESTART,
     GRN_STREAM_WEIGHTS,
-    GRN_STREAM_EPOCH
+    GRN_STREAM_EPOCH,
+    GRN_STREAM_SPLIT
 } grn_stream_use;
 
 typedef struct grn_random {

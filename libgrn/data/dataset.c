@@ -22,7 +22,7 @@ grn_status grn_dataset_new(grn_pool *pool, const grn_names *genes, const grn_nam
     GRN_NEW(own, all, genes->count);
     for (int64_t gene = 0; gene < genes->count; gene++)
         all[gene] = gene;
-    data->regulators = data->targets = (grn_gene_subset){genes, all, genes->count};
+    data->all = data->regulators = data->targets = (grn_gene_subset){genes, all, genes->count};
 
     GRN_TRY(grn_names_new(own, &data->stimuli));
     GRN_TRY(grn_names_new(own, &data->sources));

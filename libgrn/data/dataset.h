@@ -45,7 +45,7 @@ struct grn_dataset {
     int64_t *offsets;
     int32_t *indexes;
 
-    grn_gene_subset regulators, targets;
+    grn_gene_subset all, regulators, targets;
     grn_sample *sample_info;
     grn_names *stimuli;
     int64_t series_count;
@@ -66,8 +66,16 @@ GRN_MUST_CHECK grn_status grn_dataset_varying(grn_pool *pool, const grn_dataset 
                                               bool **varies);
 
 /* The genes among `listed`. Logs those that are missing, and fails if all are. */
-GRN_MUST_CHECK grn_status grn_dataset_select(grn_dataset *dataset, const grn_names *listed,
-                                             const char *role, grn_gene_subset *subset);
+GRN_MUST_CHECK grn_status grn_dataset_match(grn_pool *pool, const grn_dataset *dataset,
+                                            const grn_names *listed, const char *role,
+                                            grn_gene_subset *subset);
+
+/* The same, for a subset that the dataset keeps. */
+static inline grn_status grn_dataset_select(grn_dataset *dataset, const grn_names *listed,
+                                            const char *role, grn_gene_subset *subset)
+{
+    return grn_dataset_match(&dataset->object.pool, dataset, listed, role, subset);
+}
 
 static inline bool grn_sample_in_series(const grn_sample *sample)
 {

@@ -20,6 +20,10 @@ struct grn_network {
     double **columns;
     int64_t column_capacity;
 
+    /* If it changes over time, the columns are its signed scores at these times. */
+    double *times;
+    int64_t time_count;
+
     /* Set for an edge list without zeros, which is silent about the genes that it does not name. */
     bool edges_only;
 

@@ -26,11 +26,31 @@ grn_status grn_design_varying(grn_pool *pool, const grn_design *design,
     return GRN_OK;
 }
 
+grn_status grn_varying_by_gene(grn_pool *pool, const grn_dataset *data, const grn_varying *varying,
+                               int64_t **indexes)
+{
+    GRN_NEW(pool, *indexes, data->genes->count);
+    for (int64_t gene = 0; gene < data->genes->count; gene++)
+        (*indexes)[gene] = -1;
+    for (int64_t i = 0; i < varying->count; i++)
+        (*indexes)[varying->genes[i]] = i;
+    return GRN_OK;
+}
+
+grn_status grn_profile(grn_context *ctx, grn_scaling scaling, double *values, int64_t count,
+                       float *profile)
+{
+    GRN_TRY(grn_scale(ctx, scaling, values, count));
+    for (int64_t i = 0; i < count; i++)
+        profile[i] = (float)values[i];
+    return GRN_OK;
+}
+
 typedef struct {
     const grn_design *design;
     const int64_t *genes;
     int64_t count;
-    grn_scaling_fn scale;
+    grn_scaling scaling;
 } profile_job;
 
 static grn_status prepare(const void *argument, grn_worker *worker)
@@ -49,17 +69,15 @@ static grn_status compute_profiles(const void *argument, int64_t unit, grn_worke
     float *profile = worker->bytes;
     for (int64_t i = first; i < GRN_MIN(first + UNIT_GENES, job->count); i++, profile += rows) {
         double *values = grn_design_predictor(job->design, job->genes[i], worker->scratch);
-        GRN_TRY(job->scale(worker->pool.ctx, values, rows));
-        for (int64_t row = 0; row < rows; row++)
-            profile[row] = (float)values[row];
+        GRN_TRY(grn_profile(worker->pool.ctx, job->scaling, values, rows, profile));
     }
     return GRN_OK;
 }
 
 grn_status grn_profiles(grn_pool *pool, const grn_design *design, const int64_t *genes,
-                        int64_t count, grn_scaling_fn scale, float **profiles)
+                        int64_t count, grn_scaling scaling, float **profiles)
 {
-    profile_job job = {design, genes, count, scale};
+    profile_job job = {design, genes, count, scaling};
     const int64_t units = grn_blocks(count, UNIT_GENES);
     GRN_TRY(grn_check_budget(pool->ctx, "rescaled values", count, design->count, sizeof(float)));
     GRN_NEW(pool, *profiles, units * UNIT_GENES * design->count);

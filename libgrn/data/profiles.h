@@ -14,9 +14,17 @@ typedef struct grn_varying {
 GRN_MUST_CHECK grn_status grn_design_varying(grn_pool *pool, const grn_design *design,
                                              const grn_gene_subset *subset, grn_varying *varying);
 
-/* Each gene's X after `scale`, as [gene][row]. */
+/* For each gene of the data, its index in `varying`, or -1. */
+GRN_MUST_CHECK grn_status grn_varying_by_gene(grn_pool *pool, const grn_dataset *data,
+                                              const grn_varying *varying, int64_t **indexes);
+
+/* Scales `values` in place, and copies them to `profile`. */
+GRN_MUST_CHECK grn_status grn_profile(grn_context *ctx, grn_scaling scaling, double *values,
+                                      int64_t count, float *profile);
+
+/* Each gene's X, scaled, as [gene][row]. */
 GRN_MUST_CHECK grn_status grn_profiles(grn_pool *pool, const grn_design *design,
-                                       const int64_t *genes, int64_t count, grn_scaling_fn scale,
+                                       const int64_t *genes, int64_t count, grn_scaling scaling,
                                        float **profiles);
 
 #endif

@@ -35,33 +35,32 @@ static grn_status explain_mismatch(grn_pool *pool, const grn_dataset *data, cons
     return GRN_OK;
 }
 
-grn_status grn_dataset_select(grn_dataset *dataset, const grn_names *listed, const char *role,
-                              grn_gene_subset *subset)
+grn_status grn_dataset_match(grn_pool *pool, const grn_dataset *dataset, const grn_names *listed,
+                             const char *role, grn_gene_subset *subset)
 {
-    grn_pool *own = &dataset->object.pool;
     grn_examples missing = {0};
     for (int64_t i = 0; i < listed->count; i++)
         if (grn_names_find(dataset->genes, listed->items[i]) < 0)
             grn_examples_add(&missing, listed->items[i]);
     if (missing.count == listed->count) {
-        GRN_SCRATCH(pool, own->ctx);
+        GRN_SCRATCH(scratch, pool->ctx);
         const char *hint;
-        GRN_TRY(explain_mismatch(&pool, dataset, listed, &hint));
-        return GRN_FAIL(own->ctx, GRN_ERROR_DATA,
+        GRN_TRY(explain_mismatch(&scratch, dataset, listed, &hint));
+        return GRN_FAIL(pool->ctx, GRN_ERROR_DATA,
                         "none of the %lld %s (%s) is a gene of the data; %s",
                         (long long)listed->count, role, missing.text, hint);
     }
 
     grn_names *names;
     int64_t *genes;
-    GRN_TRY(grn_names_new(own, &names));
+    GRN_TRY(grn_names_new(pool, &names));
     for (int64_t gene = 0; gene < dataset->genes->count; gene++)
         if (grn_names_find(listed, dataset->genes->items[gene]) >= 0)
             GRN_TRY(grn_names_append(names, dataset->genes->items[gene]));
-    GRN_TRY(grn_names_locate(own, names, dataset->genes, &genes));
+    GRN_TRY(grn_names_locate(pool, names, dataset->genes, &genes));
     *subset = (grn_gene_subset){names, genes, names->count};
     if (missing.count)
-        grn_log(own->ctx, GRN_LOG_WARNING, "%s: %lld of %lld matched; not in the data: %s", role,
+        grn_log(pool->ctx, GRN_LOG_WARNING, "%s: %lld of %lld matched; not in the data: %s", role,
                 (long long)names->count, (long long)names->count + missing.count, missing.text);
     return GRN_OK;
 }

@@ -48,6 +48,19 @@ static double ratio(double part, double whole)
     return whole > 0 ? part / whole : 0;
 }
 
+grn_confusion grn_confusion_of(const grn_ranked_pairs *ranked, double called, double right)
+{
+    const double all = (double)ranked->pairs, positives = (double)ranked->positives;
+    return (grn_confusion){
+        .precision = ratio(right, called),
+        .recall = right / positives,
+        .f1 = 2 * right / (called + positives),
+        .mcc = ratio(right * all - called * positives,
+                     sqrt(called * positives * (all - called) * (all - positives))),
+        .false_positive_rate = (called - right) / (all - positives),
+    };
+}
+
 grn_confusion grn_confusion_above(const grn_ranked_pairs *ranked, double threshold)
 {
     double called = 0, right = 0;
@@ -57,12 +70,47 @@ grn_confusion grn_confusion_above(const grn_ranked_pairs *ranked, double thresho
             right += (double)ranked->blocks[i].hits;
         }
     }
-    const double all = (double)ranked->pairs, positives = (double)ranked->positives;
-    return (grn_confusion){
-        .precision = ratio(right, called),
-        .recall = right / positives,
-        .f1 = 2 * right / (called + positives),
-        .mcc = ratio(right * all - called * positives,
-                     sqrt(called * positives * (all - called) * (all - positives))),
-    };
+    return grn_confusion_of(ranked, called, right);
+}
+
+double grn_aumcc(const grn_ranked_pairs *ranked)
+{
+    double area = 0, seen = 0, found = 0;
+    for (int64_t i = 0; i < ranked->block_count; i++) {
+        const grn_tie_block *block = &ranked->blocks[i];
+        for (int64_t hit = 1; hit <= block->hits; hit++)
+            area += grn_confusion_of(
+                        ranked, seen + (double)hit * (double)block->pairs / (double)block->hits,
+                        ++found)
+                        .mcc;
+        seen += (double)block->pairs;
+    }
+    return area / (double)ranked->positives;
+}
+
+double grn_early_precision(const grn_ranked_pairs *ranked)
+{
+    double found = 0;
+    for (int64_t i = 0, left = ranked->positives; left > 0; left -= ranked->blocks[i++].pairs)
+        found += (double)ranked->blocks[i].hits *
+                 fmin((double)left / (double)ranked->blocks[i].pairs, 1);
+    return found / (double)ranked->positives;
+}
+
+double grn_best_threshold(const grn_ranked_pairs *ranked)
+{
+    double best = 0, threshold = fmax(ranked->blocks[0].score, 0), called = 0, right = 0;
+    for (int64_t i = 0; i < ranked->block_count && ranked->blocks[i].score > 0; i++) {
+        const double score = ranked->blocks[i].score,
+                     next = i + 1 < ranked->block_count ? fmax(ranked->blocks[i + 1].score, 0) : 0;
+        called += (double)ranked->blocks[i].pairs;
+        right += (double)ranked->blocks[i].hits;
+        const double mcc = grn_confusion_of(ranked, called, right).mcc,
+                     middle = next + (score - next) / 2;
+        if (mcc > best && next < score) {
+            best = mcc;
+            threshold = middle < score ? middle : next;
+        }
+    }
+    return threshold;
 }

@@ -1,8 +1,12 @@
+#include <grn/ranker.h>
+#include <grn/result.h>
 #include <grn/scorer.h>
 #include <math.h>
 
 #include "core/options.h"
+#include "core/text.h"
 #include "evaluate/measures.h"
+#include "io/writer.h"
 
 enum {
     RULE,
@@ -28,8 +32,9 @@ typedef struct {
 } measure;
 
 enum {
-    AREA_MEASURES = 6,
-    ALL_MEASURES = 10
+    RANKING_MEASURES = 10,
+    CUT_MEASURES = 14,
+    ALL_MEASURES = 16
 };
 
 struct grn_scorer {
@@ -39,6 +44,7 @@ struct grn_scorer {
     const grn_network *excluded;
     measure measures[ALL_MEASURES];
     int64_t measure_count;
+    grn_ranked_pairs ranked; /* of the last run, for its curves */
 };
 
 grn_status grn_scorer_new(grn_context *context, grn_scorer **scorer)
@@ -93,10 +99,9 @@ grn_status grn_scorer_exclude(grn_scorer *scorer, const grn_network *network)
     return GRN_OK;
 }
 
-grn_status grn_scorer_run(grn_scorer *scorer, const grn_network *network, const grn_network *gold)
+static grn_status rank_pairs(grn_pool *pool, const grn_scorer *scorer, const grn_network *network,
+                             const grn_network *gold, grn_ranked_pairs *ranked)
 {
-    GRN_REQUIRE(scorer, network && gold);
-    GRN_SCRATCH(pool, scorer->object.pool.ctx);
     const grn_options *options = scorer->options;
     const grn_pair_rules rules = {.dream5 = grn_option_int(options, RULE),
                                   .all_pairs = grn_option_int(options, ALL_PAIRS),
@@ -104,34 +109,81 @@ grn_status grn_scorer_run(grn_scorer *scorer, const grn_network *network, const 
                                   .regulators = scorer->regulators,
                                   .targets = scorer->targets,
                                   .excluded = scorer->excluded};
-    grn_ranked_pairs ranked;
-    GRN_TRY(grn_rank_pairs(&pool, &rules, network, gold, &ranked));
-    if (ranked.positives == 0 || ranked.positives == ranked.pairs)
-        return GRN_FAIL(pool.ctx, GRN_ERROR_DATA,
+    GRN_TRY(grn_rank_pairs(pool, &rules, network, gold, ranked));
+    if (ranked->positives == 0 || ranked->positives == ranked->pairs)
+        return GRN_FAIL(pool->ctx, GRN_ERROR_DATA,
                         "%s of the %lld pairs that count is an edge of the gold standard, so there "
                         "is nothing to rank",
-                        ranked.positives ? "each" : "none", (long long)ranked.pairs);
-    if (ranked.gold_genes_missing == ranked.gold_genes)
-        grn_log(pool.ctx, GRN_LOG_WARNING,
+                        ranked->positives ? "each" : "none", (long long)ranked->pairs);
+    if (ranked->gold_genes_missing == ranked->gold_genes)
+        grn_log(pool->ctx, GRN_LOG_WARNING,
                 "the network names none of the gold standard's genes; check that both use the same "
                 "kind of name");
+    return GRN_OK;
+}
 
-    const double threshold = grn_option_real(options, THRESHOLD);
-    const grn_confusion cut = grn_confusion_above(&ranked, threshold);
+/* Takes the ranking's blocks from `pool`. `training_mcc` is NaN unless the threshold was chosen. */
+static void record(grn_scorer *scorer, grn_pool *pool, const grn_ranked_pairs *ranked,
+                   double threshold, double training_mcc)
+{
+    const grn_confusion cut = grn_confusion_above(ranked, threshold);
+    const double best = grn_best_threshold(ranked);
     const measure measures[ALL_MEASURES] = {
-        {"aupr", rules.dream5 ? grn_aupr_dream5(&ranked) : grn_aupr_dream4(&ranked)},
-        {"auroc", grn_auroc(&ranked)},
-        {"random_aupr", (double)ranked.positives / (double)ranked.pairs},
-        {"pairs", (double)ranked.pairs},
-        {"gold_edges", (double)ranked.positives},
-        {"gold_genes_missing", (double)ranked.gold_genes_missing},
+        {"aupr",
+         grn_option_int(scorer->options, RULE) ? grn_aupr_dream5(ranked) : grn_aupr_dream4(ranked)},
+        {"auroc", grn_auroc(ranked)},
+        {"aumcc", grn_aumcc(ranked)},
+        {"early_precision", grn_early_precision(ranked)},
+        {"best_mcc", grn_confusion_above(ranked, best).mcc},
+        {"best_threshold", best},
+        {"random_aupr", (double)ranked->positives / (double)ranked->pairs},
+        {"pairs", (double)ranked->pairs},
+        {"gold_edges", (double)ranked->positives},
+        {"gold_genes_missing", (double)ranked->gold_genes_missing},
         {"precision", cut.precision},
         {"recall", cut.recall},
         {"f1", cut.f1},
         {"mcc", cut.mcc},
+        {"threshold", threshold},
+        {"training_mcc", training_mcc},
     };
     GRN_COPY(scorer->measures, measures, ALL_MEASURES);
-    scorer->measure_count = threshold >= 0 ? ALL_MEASURES : AREA_MEASURES;
+    scorer->measure_count = !isnan(training_mcc) ? ALL_MEASURES
+                            : threshold >= 0     ? CUT_MEASURES
+                                                 : RANKING_MEASURES;
+    if (scorer->ranked.blocks)
+        grn_pool_drop(&scorer->object.pool, scorer->ranked.blocks);
+    grn_pool_move(pool, &scorer->object.pool, ranked->blocks);
+    scorer->ranked = *ranked;
+}
+
+grn_status grn_scorer_run(grn_scorer *scorer, const grn_network *network, const grn_network *gold)
+{
+    GRN_REQUIRE(scorer, network && gold);
+    GRN_SCRATCH(pool, scorer->object.pool.ctx);
+    grn_ranked_pairs ranked;
+    GRN_TRY(rank_pairs(&pool, scorer, network, gold, &ranked));
+    record(scorer, &pool, &ranked, grn_option_real(scorer->options, THRESHOLD), (double)NAN);
+    return GRN_OK;
+}
+
+grn_status grn_scorer_validate(grn_scorer *scorer, const grn_ranker *ranker,
+                               const grn_dataset *training, const grn_dataset *held_out,
+                               const grn_network *gold)
+{
+    GRN_REQUIRE(scorer, ranker && training && held_out && gold);
+    GRN_SCRATCH(pool, scorer->object.pool.ctx);
+    grn_ranked_pairs ranked[2];
+    for (int part = 0; part < 2; part++) {
+        grn_result *result;
+        GRN_TRY(grn_ranker_run(ranker, part ? held_out : training, &result));
+        const grn_status status =
+            rank_pairs(&pool, scorer, grn_result_network(result), gold, &ranked[part]);
+        grn_result_free(result);
+        GRN_TRY(status);
+    }
+    const double threshold = grn_best_threshold(&ranked[0]);
+    record(scorer, &pool, &ranked[1], threshold, grn_confusion_above(&ranked[0], threshold).mcc);
     return GRN_OK;
 }
 
@@ -147,4 +199,64 @@ double grn_scorer_measure(const grn_scorer *scorer, const char *name)
         if (strcmp(name, scorer->measures[i].name) == 0)
             return scorer->measures[i].value;
     return (double)NAN;
+}
+
+static const char *const CURVES[] = {"score", "precision", "recall", "false_positive_rate", "mcc"};
+
+const char *grn_scorer_curve_name(int64_t index)
+{
+    return grn_in_range(index, GRN_COUNT(CURVES)) ? CURVES[index] : NULL;
+}
+
+int64_t grn_scorer_curve_length(const grn_scorer *scorer)
+{
+    return scorer ? scorer->ranked.block_count : 0;
+}
+
+typedef struct {
+    double called, right, values[GRN_COUNT(CURVES)];
+} curve_point;
+
+static curve_point next_point(const grn_ranked_pairs *ranked, int64_t block, curve_point before)
+{
+    const double called = before.called + (double)ranked->blocks[block].pairs,
+                 right = before.right + (double)ranked->blocks[block].hits;
+    const grn_confusion cut = grn_confusion_of(ranked, called, right);
+    return (curve_point){called,
+                         right,
+                         {fmax(ranked->blocks[block].score, 0), cut.precision, cut.recall,
+                          cut.false_positive_rate, cut.mcc}};
+}
+
+grn_status grn_scorer_copy_curve(const grn_scorer *scorer, const char *name, double *values)
+{
+    GRN_REQUIRE(scorer, name && values);
+    int64_t curve;
+    GRN_TRY(
+        grn_registry_find(scorer->object.pool.ctx, grn_scorer_curve_name, "curve", name, &curve));
+    curve_point point = {0};
+    for (int64_t i = 0; i < scorer->ranked.block_count; i++) {
+        point = next_point(&scorer->ranked, i, point);
+        values[i] = point.values[curve];
+    }
+    return GRN_OK;
+}
+
+grn_status grn_scorer_write_curves(const grn_scorer *scorer, const char *path)
+{
+    GRN_REQUIRE(scorer, path && grn_scorer_curve_length(scorer) > 0);
+    GRN_SCRATCH(pool, scorer->object.pool.ctx);
+    grn_writer *writer;
+    GRN_TRY(grn_writer_open(&pool, path, &writer));
+    for (int64_t curve = 0; curve < GRN_COUNT(CURVES); curve++)
+        grn_write_text(writer, CURVES[curve]);
+    GRN_TRY(grn_writer_end_row(writer));
+    curve_point point = {0};
+    for (int64_t i = 0; i < scorer->ranked.block_count; i++) {
+        point = next_point(&scorer->ranked, i, point);
+        for (int64_t curve = 0; curve < GRN_COUNT(CURVES); curve++)
+            grn_write_number(writer, point.values[curve]);
+        GRN_TRY(grn_writer_end_row(writer));
+    }
+    return grn_writer_commit(writer);
 }

@@ -15,6 +15,21 @@ bool grn_is_matrix_header(const grn_table *table)
            table->width > 4 || grn_text_is(table->fields[0], "|regulator|target");
 }
 
+/* Then it does not matter what the rows are. */
+static bool is_symmetric(const grn_grid *grid)
+{
+    const int64_t count = grid->columns->count;
+    bool symmetric = grid->labels && grid->labels->count == count;
+    for (int64_t i = 0; symmetric && i < count; i++) {
+        symmetric = strcmp(grid->labels->items[i], grid->columns->items[i]) == 0;
+        for (int64_t j = 0; symmetric && j < i; j++) {
+            const double a = grid->values[i * count + j], b = grid->values[j * count + i];
+            symmetric = fabs(a - b) <= 1e-12 * fabs(a) || (isnan(a) && isnan(b));
+        }
+    }
+    return symmetric;
+}
+
 grn_status grn_network_matrix_read(grn_pool *pool, grn_table *table, grn_network **network)
 {
     const char *path = table->lines.path;
@@ -26,7 +41,8 @@ grn_status grn_network_matrix_read(grn_pool *pool, grn_table *table, grn_network
                            "matrix, start it with the header regulator, target, score",
                            grid.bad.text);
     const bool by_regulator = grid.corner && grn_text_is(grid.corner, REGULATOR_CORNER);
-    if (!by_regulator && grid.corner && !grn_text_is(grid.corner, "|target"))
+    if (!by_regulator && grid.corner && !grn_text_is(grid.corner, "|target") &&
+        !is_symmetric(&grid))
         return GRN_FAIL_AT(
             pool->ctx, path, grid.header_line,
             "the corner cell '%s' does not say what the rows are; make it regulator or target",

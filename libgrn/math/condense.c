@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "math/gsl.h"
+#include "math/summary.h"
 
 /* Below this, what is left of a Lanczos vector is rounding, and no more values are distinct. */
 static const double EXHAUSTED = 1e-7;
@@ -81,15 +82,6 @@ grn_status grn_condense(grn_context *ctx, const double *inputs, int64_t samples,
     return GRN_OK;
 }
 
-static double dot_floats(const float *a, const float *b, int64_t count)
-{
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (int64_t i = 0; i < count; i++)
-        sum += (double)(a[i] * b[i]);
-    return sum;
-}
-
 /* Weights that give a goal's parts along a constant and along the input, both of mean square 1. */
 static void line_weights(const grn_perceptron_shape *shape, const grn_nodes *nodes,
                          double line[2][GRN_MAX_NODES])
@@ -114,12 +106,12 @@ grn_goal_summary grn_summarise_goals(const grn_perceptron_shape *shape, const gr
     grn_goal_summary summary = {.noise = energy};
     for (int64_t k = 0; k < shape->nodes; k++) {
         const double mass = nodes->masses[k];
-        summary.noise_along += mass *
-                               dot_floats(shadows + k * samples, shadows + k * samples, samples) /
-                               (double)samples;
+        summary.noise_along +=
+            mass * grn_dot_floats(shadows + k * samples, shadows + k * samples, samples) /
+            (double)samples;
         for (int64_t j = 0; j < shape->nodes; j++) {
-            const double product =
-                dot_floats(goals + k * shape->stride, goals + j * shape->stride, shape->outputs);
+            const double product = grn_dot_floats(goals + k * shape->stride,
+                                                  goals + j * shape->stride, shape->outputs);
             summary.explained += j == k ? mass * product : 0;
             summary.noise -= (line[0][k] * line[0][j] + line[1][k] * line[1][j]) * product;
             summary.noise_along -= mass * (double)nodes->masses[j] * product * product;

@@ -4,7 +4,6 @@
 
 #include "core/executor.h"
 #include "core/random.h"
-#include "math/summary.h"
 
 enum {
     FEW = 24,
@@ -69,42 +68,14 @@ grn_status grn_sort_descending(grn_context *ctx, grn_entry *entries, int64_t cou
 {
     if (count > FEW) {
         GRN_SCRATCH(pool, ctx);
-        grn_entry *spare;
-        int64_t *ends;
-        GRN_NEW(&pool, spare, count);
+        grn_entry *spare = NULL;
+        int64_t *ends = NULL, capacities[2] = {0};
+        GRN_GROW(&pool, spare, capacities[0], count);
         /* A level uses up as many key bits as it has bucket bits. */
-        GRN_NEW(&pool, ends, (int64_t)(64 / MAX_RADIX_BITS + 2) << MAX_RADIX_BITS);
+        GRN_GROW(&pool, ends, capacities[1], (int64_t)(64 / MAX_RADIX_BITS + 2) << MAX_RADIX_BITS);
         GRN_TRY(split(ctx, entries, spare, count, ends));
     }
     insertion_sort(entries, count);
-    return GRN_OK;
-}
-
-int64_t grn_tie_end(const grn_entry *entries, int64_t start, int64_t count)
-{
-    int64_t end = start + 1;
-    while (end < count && entries[end].value == entries[start].value)
-        end++;
-    return end;
-}
-
-grn_status grn_centred_ranks(grn_context *ctx, double *values, int64_t count)
-{
-    if (!grn_range_varies(grn_range_of(values, count))) {
-        GRN_ZERO(values, count);
-        return GRN_OK;
-    }
-    GRN_SCRATCH(pool, ctx);
-    grn_entry *entries;
-    GRN_NEW(&pool, entries, count);
-    for (int64_t i = 0; i < count; i++)
-        entries[i] = (grn_entry){values[i], i};
-    GRN_TRY(grn_sort_descending(ctx, entries, count));
-    for (int64_t start = 0, end; start < count; start = end) {
-        end = grn_tie_end(entries, start, count);
-        for (int64_t i = start; i < end; i++)
-            values[entries[i].index] = (double)(count - start - end);
-    }
     return GRN_OK;
 }
 

@@ -13,10 +13,13 @@ typedef struct grn_entry {
 GRN_MUST_CHECK grn_status grn_sort_descending(grn_context *ctx, grn_entry *entries, int64_t count);
 
 /* In sorted entries, the first one after `start` that differs from it. */
-int64_t grn_tie_end(const grn_entry *entries, int64_t start, int64_t count);
-
-/* Replaces each value by twice its mid-rank less their mean, which is a whole number. */
-GRN_MUST_CHECK grn_status grn_centred_ranks(grn_context *ctx, double *values, int64_t count);
+static inline int64_t grn_tie_end(const grn_entry *entries, int64_t start, int64_t count)
+{
+    int64_t end = start + 1;
+    while (end < count && entries[end].value == entries[start].value)
+        end++;
+    return end;
+}
 
 /* The value that `rank` others do not exceed. Reorders `values`, with none smaller after it. */
 double grn_select(double *values, int64_t count, int64_t rank);

@@ -5,22 +5,90 @@
 #include "math/order.h"
 #include "math/summary.h"
 
-grn_status grn_scale_range(grn_context *ctx, double *values, int64_t count)
+static grn_status sort_values(grn_pool *pool, const double *values, int64_t count,
+                              grn_entry **entries)
 {
-    (void)ctx;
-    const grn_range range = grn_range_of(values, count);
-    const bool varies = grn_range_varies(range);
+    int64_t capacity = 0;
+    *entries = NULL;
+    GRN_GROW(pool, *entries, capacity, count);
     for (int64_t i = 0; i < count; i++)
-        values[i] = varies ? 2 * (values[i] - range.low) / (range.high - range.low) - 1 : 0;
+        (*entries)[i] = (grn_entry){values[i], i};
+    return grn_sort_descending(pool->ctx, *entries, count);
+}
+
+static grn_status centre_ranks(grn_pool *pool, bool unit, double *values, int64_t count)
+{
+    grn_entry *entries;
+    GRN_TRY(sort_values(pool, values, count, &entries));
+    for (int64_t start = 0, end; start < count; start = end) {
+        end = grn_tie_end(entries, start, count);
+        for (int64_t i = start; i < end; i++)
+            values[entries[i].index] = (double)(count - start - end);
+    }
+    const double furthest = fmax(values[entries[0].index], -values[entries[count - 1].index]);
+    for (int64_t i = 0; unit && i < count; i++)
+        values[i] /= furthest;
     return GRN_OK;
 }
 
-grn_status grn_scale_ranks(grn_context *ctx, double *values, int64_t count)
+/* Cut k is the value at position k floor(count / bins) from 1, or one further if k <= count mod
+ * bins, as in R's infotheo. A value goes in the first bin whose cut is not below it. */
+static grn_status bin_by_frequency(grn_pool *pool, int64_t bins, double *values, int64_t count)
 {
-    GRN_TRY(grn_centred_ranks(ctx, values, count));
-    const grn_range range = grn_range_of(values, count);
-    const double furthest = fmax(fmax(range.high, -range.low), 1);
+    grn_entry *entries;
+    GRN_TRY(sort_values(pool, values, count, &entries));
+    bins = GRN_MIN(bins, count);
+    const int64_t size = count / bins, spare = count % bins;
+    for (int64_t i = count - 1, k = 1; i >= 0; i--) {
+        while (k < bins && entries[count - k * size - (k <= spare)].value < entries[i].value)
+            k++;
+        values[entries[i].index] = (double)(k - 1);
+    }
+    return GRN_OK;
+}
+
+static grn_status split_at_median(grn_pool *pool, grn_range range, double *values, int64_t count)
+{
+    double *copy;
+    GRN_NEW(pool, copy, count);
+    GRN_COPY(copy, values, count);
+    const double median = grn_median(copy, count);
     for (int64_t i = 0; i < count; i++)
-        values[i] /= furthest;
+        values[i] = values[i] > median || values[i] == range.high ? 1 : -1;
+    return GRN_OK;
+}
+
+grn_status grn_scale(grn_context *ctx, grn_scaling scaling, double *values, int64_t count)
+{
+    GRN_SCRATCH(pool, ctx);
+    const grn_range range = grn_range_of(values, count);
+    const double width = range.high - range.low, bins = (double)scaling.bins;
+    if (!grn_range_varies(range)) {
+        GRN_ZERO(values, count);
+        return GRN_OK;
+    }
+    switch (scaling.kind) {
+    case GRN_SCALE_UNIT_RANKS:
+    case GRN_SCALE_CENTRED_RANKS:
+        return centre_ranks(&pool, scaling.kind == GRN_SCALE_UNIT_RANKS, values, count);
+    case GRN_SCALE_HALVES:
+        return split_at_median(&pool, range, values, count);
+    case GRN_SCALE_EQUAL_FREQUENCY:
+        return bin_by_frequency(&pool, scaling.bins, values, count);
+    case GRN_SCALE_RANGE:
+        for (int64_t i = 0; i < count; i++)
+            values[i] = 2 * (values[i] - range.low) / width - 1;
+        break;
+    case GRN_SCALE_EQUAL_WIDTH:
+        for (int64_t i = 0; i < count; i++)
+            values[i] = (double)GRN_MIN((int64_t)((values[i] - range.low) * bins / width),
+                                        scaling.bins - 1);
+        break;
+    case GRN_SCALE_Z_SCORES: {
+        const grn_spread spread = grn_spread_of(values, count);
+        for (int64_t i = 0; i < count; i++)
+            values[i] = grn_z_score(values[i], spread);
+    }
+    }
     return GRN_OK;
 }

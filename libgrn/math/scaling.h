@@ -4,12 +4,23 @@
 
 #include "core/context.h"
 
-typedef grn_status (*grn_scaling_fn)(grn_context *ctx, double *values, int64_t count);
+typedef enum {
+    GRN_SCALE_UNIT_RANKS,    /* mid-ranks less their mean, scaled so that the furthest is 1 or -1 */
+    GRN_SCALE_RANGE,         /* its range becomes -1 to 1 */
+    GRN_SCALE_CENTRED_RANKS, /* twice the mid-ranks less their mean, which are whole numbers */
+    GRN_SCALE_Z_SCORES,
+    GRN_SCALE_HALVES,          /* 1 above the median, and otherwise -1; but see below */
+    GRN_SCALE_EQUAL_FREQUENCY, /* these two give bin numbers, from 0 */
+    GRN_SCALE_EQUAL_WIDTH
+} grn_scale_kind;
 
-/* Its range becomes -1 to 1. */
-GRN_MUST_CHECK grn_status grn_scale_range(grn_context *ctx, double *values, int64_t count);
+typedef struct grn_scaling {
+    grn_scale_kind kind;
+    int64_t bins;
+} grn_scaling;
 
-/* Mid-ranks less their mean, scaled so that the furthest is 1 or -1. Ties leave the mean at 0. */
-GRN_MUST_CHECK grn_status grn_scale_ranks(grn_context *ctx, double *values, int64_t count);
+/* If nothing is above the median, GRN_SCALE_HALVES counts the median itself as high. */
+GRN_MUST_CHECK grn_status grn_scale(grn_context *ctx, grn_scaling scaling, double *values,
+                                    int64_t count);
 
 #endif

@@ -55,3 +55,12 @@ grn_spread grn_standardise(double *values, const double *weights, int64_t count)
         values[i] = (values[i] - spread.mean) * scale;
     return spread;
 }
+
+double grn_dot_floats(const float *a, const float *b, int64_t count)
+{
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (int64_t i = 0; i < count; i++)
+        sum += (double)a[i] * (double)b[i];
+    return sum;
+}

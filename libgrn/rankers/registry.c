@@ -9,6 +9,11 @@
     X(tlclr_inferelator_mcz)                                                                       \
     X(resampling_mcz)                                                                              \
     X(regnann)                                                                                     \
+    X(correlation)                                                                                 \
+    X(mi)                                                                                          \
+    X(clr)                                                                                         \
+    X(aracne)                                                                                      \
+    X(keller)                                                                                      \
     X(pipeline)
 
 #define DECLARE(name) extern const grn_method grn_method_##name;

@@ -4,6 +4,7 @@
 
 #include "core/executor.h"
 #include "data/profiles.h"
+#include "math/summary.h"
 #include "math/training.h"
 #include "opencl/engine.h"
 #include "rankers/ranker.h"
@@ -43,7 +44,7 @@ static const grn_option_spec OPTIONS[] = {
                  "online: average the outputs over this last share of the epochs"},
     {0},
 };
-static const grn_scaling_fn SCALINGS[] = {grn_scale_ranks, grn_scale_range};
+static const grn_scaling SCALINGS[] = {{.kind = GRN_SCALE_UNIT_RANKS}, {.kind = GRN_SCALE_RANGE}};
 
 /* Constant genes take no part. */
 typedef struct {
@@ -111,8 +112,8 @@ static grn_status compute_inputs(const void *argument, int64_t unit, grn_worker 
         const int64_t gene = job->regulators.genes[first + i];
         double *values = grn_design_predictor(&job->design, gene, &column);
         GRN_TRY(grn_poll(worker->pool.ctx));
-        GRN_TRY(SCALINGS[grn_option_int(job->options, SCALING)](worker->pool.ctx, values,
-                                                                job->design.count));
+        GRN_TRY(grn_scale(worker->pool.ctx, SCALINGS[grn_option_int(job->options, SCALING)], values,
+                          job->design.count));
         GRN_TRY(grn_trainer_set(scratch->trainer, i, count, values, job->output_of[gene],
                                 grn_name_hash(job->design.data->genes->items[gene])));
     }
@@ -157,16 +158,12 @@ static grn_status load_goals(grn_pool *pool, regnann_job *job)
     if (job->training.shape.online)
         GRN_NEW(pool, by_sample, outputs * samples);
     GRN_NEW(pool, keys, outputs);
-    GRN_NEW(pool, job->output_of, genes->count);
-    for (int64_t gene = 0; gene < genes->count; gene++)
-        job->output_of[gene] = -1;
+    GRN_TRY(grn_varying_by_gene(pool, job->design.data, &job->targets, &job->output_of));
     for (int64_t output = 0; output < outputs; output++) {
         const float *row = goals + output * samples;
         GRN_TRY(grn_poll(pool->ctx));
-        job->output_of[job->targets.genes[output]] = output;
         keys[output] = grn_name_hash(genes->items[job->targets.genes[output]]);
-        for (int64_t m = 0; m < samples; m++)
-            job->training.goal_energy += (double)(row[m] * row[m]) / (double)samples;
+        job->training.goal_energy += grn_dot_floats(row, row, samples) / (double)samples;
         for (int64_t m = 0; by_sample && m < samples; m++)
             by_sample[m * outputs + output] = row[m];
     }

@@ -136,6 +136,34 @@ const grn_network *grn_result_network(const grn_result *result)
     return result ? result->outcome.network : NULL;
 }
 
+int64_t grn_result_time_count(const grn_result *result)
+{
+    return result ? result->outcome.network->time_count : 0;
+}
+
+double grn_result_time(const grn_result *result, int64_t index)
+{
+    return grn_in_range(index, grn_result_time_count(result))
+               ? result->outcome.network->times[index]
+               : (double)NAN;
+}
+
+grn_status grn_result_network_at(const grn_result *result, int64_t index, grn_network **network)
+{
+    GRN_REQUIRE(result, grn_in_range(index, grn_result_time_count(result)) && network);
+    GRN_SCRATCH(pool, result->object.pool.ctx);
+    const grn_network *all = result->outcome.network;
+    const int64_t regulators = all->regulators->count;
+    grn_network *made;
+    GRN_TRY(grn_network_new(&pool, all->regulators, all->targets, &made));
+    for (int64_t cell = 0; cell < all->cells; cell++)
+        if (all->columns[index][cell] != 0)
+            grn_network_set(made, cell % regulators, cell / regulators, all->columns[index][cell],
+                            GRN_SIGN_POSITIVE);
+    *network = grn_retain(made);
+    return GRN_OK;
+}
+
 const grn_model *grn_result_model(const grn_result *result)
 {
     return result ? result->outcome.model : NULL;

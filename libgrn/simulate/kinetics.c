@@ -6,6 +6,7 @@
 
 #include "core/executor.h"
 #include "math/gsl.h"
+#include "simulate/simulator.h"
 
 enum {
     MAX_MODULE = 4,
@@ -59,21 +60,19 @@ static float form_modules(grn_random *random, grn_kinetic_input *inputs, int64_t
 grn_status grn_kinetics_draw(grn_pool *pool, const grn_network *truth, grn_kinetics *kinetics)
 {
     const int64_t genes = truth->targets->count;
+    grn_entry *regulators;
+    GRN_NEW(pool, regulators, genes);
     kinetics->gene_count = genes;
     GRN_NEW(pool, kinetics->genes, genes);
     GRN_NEW(pool, kinetics->inputs, grn_network_edge_count(truth));
     for (int64_t gene = 0, end = 0; gene < genes; gene++) {
         grn_random random = grn_random_stream(pool->ctx->settings.seed, GRN_STREAM_KINETICS, gene);
         grn_kinetic_input *inputs = kinetics->inputs + end;
-        int64_t count = 0;
-        for (int64_t regulator = 0; regulator < genes; regulator++) {
-            if (truth->signs[gene * genes + regulator] == GRN_SIGN_UNKNOWN)
-                continue;
-            const int64_t place = grn_random_below(&random, count + 1); /* shuffles as it goes */
-            inputs[count++] = inputs[place];
-            inputs[place] = (grn_kinetic_input){.regulator = (int32_t)regulator,
-                                                .effect = truth->signs[gene * genes + regulator]};
-            kinetics->genes[regulator].regulates = true;
+        const int64_t count = grn_shuffled_regulators(truth, gene, &random, regulators);
+        for (int64_t i = 0; i < count; i++) {
+            inputs[i] = (grn_kinetic_input){.regulator = (int32_t)regulators[i].index,
+                                            .effect = (float)regulators[i].value};
+            kinetics->genes[regulators[i].index].regulates = true;
         }
         end += count;
         kinetics->genes[gene].inputs_end = end;

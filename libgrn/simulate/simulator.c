@@ -2,8 +2,8 @@
 
 #include "core/text.h"
 
-static const grn_generator *const GENERATORS[] = {&grn_generator_kinetic, &grn_generator_slc,
-                                                  &grn_generator_toy};
+static const grn_generator *const GENERATORS[] = {&grn_generator_kinetic, &grn_generator_ges,
+                                                  &grn_generator_slc, &grn_generator_toy};
 
 struct grn_simulator {
     grn_object object;

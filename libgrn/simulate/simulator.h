@@ -5,6 +5,7 @@
 #include <grn/simulator.h>
 
 #include "core/options.h"
+#include "core/random.h"
 #include "data/dataset.h"
 #include "data/network.h"
 
@@ -21,7 +22,8 @@ typedef struct grn_generator {
                       grn_dataset **dataset);
 } grn_generator;
 
-extern const grn_generator grn_generator_kinetic, grn_generator_slc, grn_generator_toy;
+extern const grn_generator grn_generator_kinetic, grn_generator_ges, grn_generator_slc,
+    grn_generator_toy;
 
 /* clang-format off */
 #define GRN_SAMPLES_OPTION {"samples", GRN_OPTION_INT, "200", "1 to 10000000", "steady states"}
@@ -37,5 +39,9 @@ extern const grn_option_spec grn_topology_options[];
 /* The edges of `given`, or random ones if it is NULL. Unknown signs are drawn. */
 GRN_MUST_CHECK grn_status grn_topology_make(grn_pool *pool, const grn_options *options,
                                             const grn_network *given, grn_network **truth);
+
+/* Lists a gene's regulators, each with its sign, in random order. Returns how many. */
+int64_t grn_shuffled_regulators(const grn_network *truth, int64_t gene, grn_random *random,
+                                grn_entry *regulators);
 
 #endif

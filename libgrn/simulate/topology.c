@@ -134,3 +134,18 @@ grn_status grn_topology_make(grn_pool *pool, const grn_options *options, const g
             network->signs[cell] = grn_sign_of(grn_random_uniform(&random) - repression);
     return GRN_OK;
 }
+
+int64_t grn_shuffled_regulators(const grn_network *truth, int64_t gene, grn_random *random,
+                                grn_entry *regulators)
+{
+    const int64_t genes = truth->targets->count;
+    int64_t count = 0;
+    for (int64_t regulator = 0; regulator < genes; regulator++) {
+        if (truth->signs[gene * genes + regulator] == GRN_SIGN_UNKNOWN)
+            continue;
+        const int64_t place = grn_random_below(random, count + 1);
+        regulators[count++] = regulators[place];
+        regulators[place] = (grn_entry){truth->signs[gene * genes + regulator], regulator};
+    }
+    return count;
+}

@@ -13,6 +13,7 @@ import pandas as pd
 import peer
 from harness import Setup, report, seconds
 from library import Library
+from pairwise_jobs import bench_aracne, bench_estimators, bench_keller
 from perceptron_jobs import bench_regnann
 from sklearn.metrics import average_precision_score, roc_auc_score
 
@@ -151,6 +152,9 @@ JOBS = {
     "pipeline": bench_pipeline,
     "files": bench_files,
     "regnann": bench_regnann,
+    "estimators": bench_estimators,
+    "aracne": bench_aracne,
+    "keller": bench_keller,
 }
 
 

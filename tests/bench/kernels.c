@@ -1,7 +1,9 @@
-/* Lets the benchmark time the two inner computations by themselves. */
+/* Lets the benchmark time the inner computations by themselves. */
 #include <grn/grn.h>
 
+#include "core/machine.h"
 #include "math/lasso_cv.h"
+#include "math/pruning.h"
 #include "math/spline_mi.h"
 #include "math/summary.h"
 
@@ -11,6 +13,8 @@ GRN_API grn_status bench_spline_mi(grn_context *ctx, const double *first, int64_
 GRN_API grn_status bench_lasso_cv(grn_context *ctx, double *predictors, int64_t variables,
                                   double *responses, int64_t targets, int64_t rows,
                                   double *coefficients);
+GRN_API grn_status bench_pruning(grn_context *ctx, const double *information, int64_t genes,
+                                 bool *kept, double *seconds);
 
 static grn_status equal_weights(grn_pool *pool, int64_t rows, double **weights)
 {
@@ -65,6 +69,31 @@ grn_status bench_lasso_cv(grn_context *ctx, double *predictors, int64_t variable
             grn_lasso_cv_fit(lasso, columns, variables, responses + target * rows);
         for (int64_t j = 0; j < variables; j++)
             coefficients[target * variables + j] = fit.coefficients[j] * spread.deviation;
+    }
+    return GRN_OK;
+}
+
+/* Times only the pruning, from the matrix as aracne holds it to the list of edges. */
+grn_status bench_pruning(grn_context *ctx, const double *information, int64_t genes, bool *kept,
+                         double *seconds)
+{
+    GRN_SCRATCH(pool, ctx);
+    const int64_t stride = grn_blocks(genes, 16) * 16;
+    float *values;
+    GRN_NEW(&pool, values, genes * stride);
+    for (int64_t i = 0; i < genes * genes; i++)
+        values[i / genes * stride + i % genes] = (float)information[i];
+    for (int trial = 0; trial < 5; trial++) {
+        grn_link *links;
+        int64_t count;
+        const int64_t start = grn_nanoseconds();
+        GRN_TRY(
+            grn_prune(&pool, (grn_pruning_task){values, stride, 0}, genes, genes, &links, &count));
+        const double taken = (double)(grn_nanoseconds() - start) / 1e9;
+        *seconds = trial ? GRN_MIN(*seconds, taken) : taken;
+        for (const grn_link *link = links; link < links + count; link++)
+            kept[link->column * genes + link->regulator] =
+                kept[link->regulator * genes + link->column] = true;
     }
     return GRN_OK;
 }

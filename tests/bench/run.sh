@@ -5,7 +5,8 @@ here=$PWD
 cd "$(dirname "$0")/../.."
 source tools/common.sh
 
-install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" libfann-dev
+install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" libfann-dev python3-numpy \
+    r-cran-glmnet r-cran-parmigene
 install_python_tools
 build build -Dtests=enabled
 top=$PWD

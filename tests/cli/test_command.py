@@ -3,6 +3,7 @@
 import contextlib
 import os
 import pty
+import random
 import signal
 import statistics
 import subprocess
@@ -102,6 +103,45 @@ class Simulated(CommandTest):
         wildtype = [row[1] for row in rows((self.folder / "sim/expression.tsv").read_text())[1:]]
         self.assertEqual((header[0], start), ("Time", ["0", *wildtype]))
 
+    def test_comparing_gives_what_infer_and_score_give(self):
+        def table(line, *more):
+            header, *methods = rows(self.grn(f"compare --all-pairs --gold sim/gold.tsv {line}", *more))
+            return {row[0]: dict(zip(header[1:], map(float, row[1:]), strict=True)) for row in methods}
+
+        found = table("--set resamples=0 --set estimator=pearson --set eps=0.1 sim")
+        self.assertLessEqual({"mcz", "resampling-mcz", "regnann", "clr", "keller"}, set(found))
+        network = self.grn("infer --method aracne --set estimator=pearson --set eps=0.1 sim")
+        expected = self.measures("--all-pairs --gold sim/gold.tsv --curves curves.tsv -", stdin=network)
+        self.assertLessEqual(expected.items(), found["aracne"].items())
+        best = max(float(row[4]) for row in rows((self.folder / "curves.tsv").read_text())[1:])
+        self.assertAlmostEqual(best, expected["best_mcc"])
+
+        self.assertNotIn("mcz", table("sim/expression.tsv"))
+        checked = table("--method clr,correlation --hold-out 0.5 sim")
+        self.assertEqual(list(checked), ["clr", "correlation"])
+        self.assertLessEqual(checked["clr"]["mcc"], checked["clr"]["best_mcc"])
+        self.assertGreater(checked["clr"]["training_mcc"], 0)
+
+    def test_preparing_and_filtering(self):
+        self.write("some.txt", "G1\nG2\nG3\nG4\n")
+        self.grn("prepare --prepare depth,log1p --genes some.txt -o small sim")
+        expected = self.grn("infer --method correlation --prepare depth,log1p sim")
+        header, *edges = rows(self.grn("infer --method correlation small"))
+        self.assertEqual(len(edges), 12)
+        cut = (float(edges[3][2]) + float(edges[4][2])) / 2
+        kept = rows(self.grn(f"filter --genes some.txt --symmetrise min --threshold {cut} -", stdin=expected))
+        self.assertEqual([row[:2] for row in kept], [row[:2] for row in (header, *edges[:4])])
+
+    def test_keller_writes_a_network_for_each_time(self):
+        header, *edges = rows(self.grn("infer --method keller --set times=0,500 --per-time each sim"))
+        self.assertEqual(header[4:], ["t=0", "t=500"])
+        late = rows((self.folder / "each/time500.tsv").read_text())[1:]
+        self.assertTrue(late)
+        self.assertEqual(
+            {(row[0], row[1]): float(row[3] + row[2]) for row in late},
+            {(row[0], row[1]): float(row[5]) for row in edges if float(row[5])},
+        )
+
     def test_failures_exit_with_a_message_and_leave_no_file(self):
         self.write("ragged.tsv", "gene\ta\tb\tc\nx\t1\t2\t3\ny\t1\t2\nz\t1\t2\t3\n")
         self.write("words.tsv", "gene\ta\tb\tc\nx\t1\tlow\t3\n")
@@ -127,6 +167,12 @@ class Simulated(CommandTest):
             ("score sim/gold.tsv", 2, "--gold is needed"),
             ("combine --rule mask sim/gold.tsv", 2, "two networks"),
             ("predict --method mcz --times 1 sim", 2, "fits no model"),
+            ("prepare -o sim sim", 1, "already"),
+            ("infer --prepare whiten sim", 2, "unknown preparation"),
+            ("filter --threshold high sim/gold.tsv", 2, "takes a number"),
+            ("score --gold sim/gold.tsv --curves sim/gold.tsv -", 1, "also an input"),
+            ("compare --gold sim/gold.tsv --set colour=1 sim", 2, "none of the methods"),
+            ("compare --gold sim/gold.tsv --method mcz sim/expression.tsv", 1, "knock-outs"),
             ("guess", 2, "unknown command"),
         ]:
             with self.subTest(line):
@@ -192,7 +238,18 @@ class Devices(CommandTest):
 
 class Help(CommandTest):
     def test_each_subcommand_has_help(self):
-        for name in ("infer", "score", "combine", "predict", "simulate", "methods", "devices"):
+        for name in (
+            "infer",
+            "score",
+            "combine",
+            "predict",
+            "simulate",
+            "methods",
+            "devices",
+            "compare",
+            "filter",
+            "prepare",
+        ):
             self.assertIn(name, self.grn("--help"))
             self.assertIn(f"Example:\n  grn {name}", self.grn(f"{name} --help"))
 
@@ -206,6 +263,18 @@ class Help(CommandTest):
     def test_the_option_reference_is_what_the_command_prints(self):
         page = (Path(__file__).parents[2] / "docs/options.md").read_text()
         self.assertIn(self.grn("methods"), page, "put the output of grn methods in docs/options.md")
+
+
+@unittest.skipIf(SANITIZED, "too slow and too large under a sanitizer")
+class Scale(CommandTest):
+    def test_clr_and_aracne_on_2000_regulators_and_20000_genes_fit_in_1_gb(self):
+        seeded = random.Random(1)
+        lines = ["\t".join(["gene", *(f"s{i}" for i in range(50))])]
+        lines += ["\t".join([f"g{gene}", *(f"{seeded.random():.4f}" for _ in range(50))]) for gene in range(20000)]
+        self.write("expression.tsv", "\n".join(lines))
+        self.write("regulators.txt", "\n".join(f"g{gene}" for gene in range(0, 20000, 10)))
+        for method in ("clr", "aracne"):
+            self.assertLess(self.peak_memory(f"infer --method {method} -o /dev/null", self.folder), 1e9)
 
 
 @unittest.skipUnless(DATA.is_dir(), "GRN_TEST_DATA names no folder")

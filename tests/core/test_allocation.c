@@ -23,7 +23,7 @@ static void deallocate(void *user, void *block)
 typedef struct {
     grn_context *ctx;
     grn_simulator *simulator;
-    grn_dataset *data;
+    grn_dataset *data, *derived[3];
     grn_ranker *ranker;
     grn_result *result;
     grn_network *truth, *network;
@@ -45,6 +45,8 @@ static void exhaust(grn_status (*operation)(handles *))
         }
         grn_simulator_free(made.simulator);
         grn_dataset_free(made.data);
+        for (int i = 0; i < 3; i++)
+            grn_dataset_free(made.derived[i]);
         grn_ranker_free(made.ranker);
         grn_result_free(made.result);
         grn_network_free(made.truth);
@@ -98,6 +100,22 @@ static grn_status infer_with_method(handles *made)
     return grn_ranker_run(made->ranker, made->data, &made->result);
 }
 
+static grn_status reshape_and_validate(handles *made)
+{
+    GRN_TRY(grn_simulator_new(made->ctx, "ges", &made->simulator));
+    GRN_TRY(grn_options_set_int(grn_simulator_options(made->simulator), "genes", 4));
+    GRN_TRY(grn_options_set_int(grn_simulator_options(made->simulator), "samples", 9));
+    GRN_TRY(grn_simulator_run(made->simulator, NULL, &made->data, &made->truth));
+    GRN_TRY(grn_network_symmetrise(made->truth, "max", &made->network));
+    GRN_TRY(grn_dataset_prepare(made->data, "rank", &made->derived[0]));
+    GRN_TRY(grn_dataset_split(made->derived[0], 0.5, &made->derived[1], &made->derived[2]));
+    GRN_TRY(grn_ranker_new(made->ctx, "mi", &made->ranker));
+    GRN_TRY(grn_ranker_set_text(made->ranker, "estimator", "empirical"));
+    GRN_TRY(grn_scorer_new(made->ctx, &made->scorer));
+    return grn_scorer_validate(made->scorer, made->ranker, made->derived[1], made->derived[2],
+                               made->network);
+}
+
 static grn_status combine_and_score(handles *made)
 {
     GRN_TRY(grn_network_read(made->ctx, gold, &made->truth));
@@ -127,8 +145,10 @@ START_TEST(running_out_of_memory_is_an_error_and_leaks_nothing)
     sets = write_file("sets.txt", "G1 G2\n");
     exhaust(simulate_and_write);
     exhaust(read_and_infer);
-    for (const char *const *name = LIST("regnann"); (method = *name); name++)
+    for (const char *const *name = LIST("regnann", "correlation", "mi", "clr", "aracne", "keller");
+         (method = *name); name++)
         exhaust(infer_with_method);
+    exhaust(reshape_and_validate);
     exhaust(combine_and_score);
     exhaust(load_and_predict);
     EQUAL(count_files(), 4);

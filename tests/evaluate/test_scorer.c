@@ -71,5 +71,57 @@ START_TEST(dream5_ranks_by_file_order)
 }
 END_TEST
 
-SUITE(areas_follow_the_dream4_rule, a_threshold_gives_the_confusion_measures,
-      the_gold_standard_and_the_options_choose_the_pairs, dream5_ranks_by_file_order)
+START_TEST(curves_and_their_summaries_match_a_worked_example)
+{
+    /* Of six pairs, three are true: the first, one of a tie of three, and one of two not listed. */
+    const grn_network *network = network_of("a b 9\na c 5\na d 5\na e 5\n"),
+                      *gold = network_of("a b 1\na c 1\na d 0\na e 0\na f 1\na g 0\n");
+    NEAR(measure("early_precision", NULL, network, gold), (1 + 2.0 / 3) / 3, 1e-12);
+    NEAR(measure("best_mcc", NULL, network, gold), 1 / sqrt(5), 1e-12);
+    EQUAL(measure("best_threshold", NULL, network, gold), 7);
+    NEAR(measure("aumcc", NULL, network, gold), (1 / sqrt(5) + 0 + 0) / 3, 1e-12);
+
+    grn_scorer *scorer = NULL;
+    double recall[3];
+    OK(grn_scorer_new(ctx, &scorer));
+    FAILS(grn_scorer_write_curves(keep(scorer), path_to("curves.tsv")), GRN_ERROR_ARGUMENT,
+          "curve_length");
+    OK(grn_scorer_run(scorer, gold, gold));
+    OK(grn_scorer_run(scorer, network, gold));
+    EQUAL(grn_scorer_curve_length(scorer), 3);
+    OK(grn_scorer_copy_curve(scorer, "recall", recall));
+    EXPECT(recall[0] == 1.0 / 3 && recall[1] == 2.0 / 3 && recall[2] == 1);
+    FAILS(grn_scorer_copy_curve(scorer, "lift", recall), GRN_ERROR_OPTION, "false_positive_rate");
+    OK(grn_scorer_write_curves(scorer, path_to("curves.tsv")));
+    CONTAINS(read_file(path_to("curves.tsv")),
+             "score\tprecision\trecall\tfalse_positive_rate\tmcc\n9\t1\t0.3333");
+    CONTAINS(read_file(path_to("curves.tsv")), "\t0\n0\t0.5\t1\t1\t0\n");
+}
+END_TEST
+
+START_TEST(a_threshold_is_chosen_on_one_part_and_checked_on_the_other)
+{
+    grn_network *truth;
+    grn_dataset *parts[2] = {0};
+    grn_scorer *scorer = NULL;
+    OK(grn_dataset_split(generate("slc", LIST("genes", "30", "samples", "80"), &truth), 0.5,
+                         &parts[0], &parts[1]));
+    OK(grn_scorer_new(ctx, &scorer));
+    OK(grn_scorer_validate(keep(scorer), new_ranker("clr", NULL), keep(parts[0]), keep(parts[1]),
+                           truth));
+    const grn_network *training = infer("clr", NULL, parts[0]),
+                      *held_out = infer("clr", NULL, parts[1]);
+    const char *const *chosen =
+        LIST("threshold", format_text("%.17g", grn_scorer_measure(scorer, "threshold")));
+    EQUAL(grn_scorer_measure(scorer, "training_mcc"), measure("mcc", chosen, training, truth));
+    EQUAL(grn_scorer_measure(scorer, "mcc"), measure("mcc", chosen, held_out, truth));
+    for (int i = 0; i < 60; i++)
+        EXPECT(measure("mcc", LIST("threshold", format_text("%g", i / 10.0)), training, truth) <=
+               grn_scorer_measure(scorer, "training_mcc"));
+}
+END_TEST
+
+SUITE(curves_and_their_summaries_match_a_worked_example,
+      a_threshold_is_chosen_on_one_part_and_checked_on_the_other, areas_follow_the_dream4_rule,
+      a_threshold_gives_the_confusion_measures, the_gold_standard_and_the_options_choose_the_pairs,
+      dream5_ranks_by_file_order)

@@ -62,6 +62,32 @@ START_TEST(dream4_areas_match_an_independent_implementation)
 }
 END_TEST
 
+START_TEST(mi_clr_and_aracne_equal_minet)
+{
+    const grn_dataset *data = read_data(shared("data/dream4/multifactorial/net1.tsv"), NULL);
+    for (int target = 0; use_kernels(target); target++) {
+        for (int i = 0; i < 6; i++) {
+            const bool binned = i % 2, pruned = i / 2 == 2;
+            const grn_network *expected = read_network(shared(
+                format_text("reference/minet_%s_%s.tsv.gz", LIST("mim", "clr", "aracne")[i / 2],
+                            binned ? "empirical_equalfreq10" : "spearman")));
+            const grn_network *network =
+                infer(LIST("mi", "clr", "aracne")[i / 2],
+                      binned ? LIST("estimator", "empirical") : NULL, data);
+            int different = 0;
+            for (int cell = 0; cell < GENES * GENES; cell++) {
+                const bool same_edge = (network->scores[cell] > 0) == (expected->scores[cell] > 0);
+                different += pruned && !same_edge;
+                if (same_edge || !pruned)
+                    NEAR(network->scores[cell], expected->scores[cell], 1e-5);
+            }
+            /* Binned values can tie exactly, and minet then goes by its rounding. */
+            NEAR(different, 0, binned ? 10 : 0);
+        }
+    }
+}
+END_TEST
+
 START_TEST(dream5_gives_the_published_figures)
 {
     const grn_network *gold = read_network(shared("data/dream5/net3_gold.tsv.gz"));
@@ -153,6 +179,7 @@ void add_tests(TCase *tests)
     add_test_list(tests, (const TTest *const[]){
                              mcz_and_tlclr_equal_the_reference_on_every_target,
                              dream4_areas_match_an_independent_implementation,
-                             dream5_gives_the_published_figures, double_knockouts_are_predicted,
-                             dream3_folders_read_whole, project_folders_read_whole, NULL});
+                             mi_clr_and_aracne_equal_minet, dream5_gives_the_published_figures,
+                             double_knockouts_are_predicted, dream3_folders_read_whole,
+                             project_folders_read_whole, NULL});
 }

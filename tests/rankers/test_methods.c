@@ -212,6 +212,18 @@ START_TEST(small_odd_matrices_give_finite_scores)
         OK(grn_network_copy_scores(grn_result_network(result), scores));
         for (int64_t i = 0; i < genes * genes; i++)
             EXPECT(isfinite(scores[i]) && scores[i] >= 0);
+        const char *method = LIST("correlation", "clr", "aracne", "keller", "regnann")[trial % 5];
+        const char *estimator =
+            LIST("spearman", "pearson", "bspline", "empirical", "miller-madow")[trial / 5 % 5];
+        for (int i = 0; i < 2; i++) {
+            const grn_network *network =
+                infer(i ? "mi" : method,
+                      LIST("resamples", trial % 2 ? "3" : "0", i ? "estimator" : NULL, estimator),
+                      dense_data(genes, samples, x));
+            OK(grn_network_copy_scores(network, scores));
+            for (int64_t cell = 0; cell < genes * genes; cell++)
+                EXPECT(isfinite(scores[cell]) && scores[cell] >= 0);
+        }
         OK(grn_model_predict_knockout(grn_result_model(result), (int64_t[]){0}, 1,
                                       GRN_START_KNOCKOUTS, scores));
         for (int64_t i = 0; i < genes; i++)
@@ -220,7 +232,37 @@ START_TEST(small_odd_matrices_give_finite_scores)
 }
 END_TEST
 
-SUITE(mcz_pools_wild_types_and_single_knockouts, methods_say_what_they_need,
-      tlclr_matches_its_definition, inferelator_recovers_a_linear_law,
+START_TEST(threads_and_sparse_storage_change_no_byte)
+{
+    enum {
+        GENES = 230,
+        SAMPLES = 30
+    };
+    double *x = normals((int64_t)GENES * SAMPLES),
+           *stored = zeroed(GENES, SAMPLES * sizeof *stored);
+    int64_t offsets[GENES + 1] = {0}, *indexes = zeroed(GENES, SAMPLES * sizeof *indexes);
+    for (int64_t i = 0, count = 0; i < (int64_t)GENES * SAMPLES; i++) {
+        stored[count] = x[i] = fmax(x[i], 0);
+        indexes[count] = i % SAMPLES;
+        offsets[i / SAMPLES + 1] = count += x[i] > 0;
+    }
+    grn_dataset *sparse = NULL;
+    OK(grn_dataset_from_csr(ctx, GENES, SAMPLES, NULL, NULL, offsets, indexes, stored, &sparse));
+    keep(sparse);
+    for (const char *const *method =
+             LIST("correlation", "mi", "clr", "aracne", "keller", "regnann");
+         *method; method++) {
+        const char *const *settings =
+            strcmp(*method, "mi") == 0 ? LIST("estimator", "empirical") : NULL;
+        OK(grn_context_set_threads(ctx, 1));
+        const grn_network *expected = infer(*method, settings, dense_data(GENES, SAMPLES, x));
+        OK(grn_context_set_threads(ctx, 7));
+        expect_same_network(infer(*method, settings, sparse), expected, 0);
+    }
+}
+END_TEST
+
+SUITE(threads_and_sparse_storage_change_no_byte, mcz_pools_wild_types_and_single_knockouts,
+      methods_say_what_they_need, tlclr_matches_its_definition, inferelator_recovers_a_linear_law,
       gene_order_and_a_constant_gene_change_nothing,
       a_target_that_is_the_only_regulator_has_a_status, small_odd_matrices_give_finite_scores)

@@ -21,10 +21,18 @@ static const struct {
     [FLAG_TARGETS] = {"targets", "FILE", "only these genes are targets"},
     [FLAG_SAMPLES] = {"samples", "FILE", "a sample sheet: wild types, knock-outs and series"},
     [FLAG_GENES_IN] = {"genes-in", "rows|columns", "which way round the table is"},
+    [FLAG_GENES] = {"genes", "FILE", "keep only these genes"},
+    [FLAG_PREPARE] = {"prepare", "NAME,...",
+                      "transform the values first; grn methods lists the ways"},
     [FLAG_EXCLUDE] = {"exclude", "FILE", "leave out this network's edges"},
     [FLAG_UNDIRECTED] = {"undirected", NULL, "count each pair once, with its larger score"},
     [FLAG_ALL_PAIRS] = {"all-pairs", NULL, "count every ordered pair of genes"},
-    [FLAG_THRESHOLD] = {"threshold", "X", "also print precision, recall, F1 and MCC above X"},
+    [FLAG_SYMMETRISE] = {"symmetrise", "max|min|mean", "give both directions of a pair one score"},
+    [FLAG_THRESHOLD] = {"threshold", "X", "the edges are the pairs that score above X"},
+    [FLAG_HOLD_OUT] = {"hold-out", "SHARE",
+                       "measure on this share of the samples, at the rest's best threshold"},
+    [FLAG_CURVES] = {"curves", "FILE",
+                     "also write the precision-recall, ROC and MCC-recall curves"},
     [FLAG_MODEL] = {"model", "FILE", "use a saved model instead of fitting one"},
     [FLAG_KNOCKOUTS] = {"knockouts", "FILE", "one set of genes a line: names, or numbers from 1"},
     [FLAG_START] = {"start", "knockouts|wildtype",
@@ -33,6 +41,8 @@ static const struct {
     [FLAG_FROM] = {"from", "SAMPLE",
                    "start the course at this sample of INPUT, not at the wild type"},
     [FLAG_SAVE_MODEL] = {"save-model", "FILE", "also write the fitted model"},
+    [FLAG_PER_TIME] = {"per-time", "FOLDER",
+                       "for keller with times: also write a network for each"},
     [FLAG_FORMAT] = {"format", "NAME", "tsv (default) or matrix"},
     [FLAG_TOP] = {"top", "N", "keep the best N edges"},
     [FLAG_OUTPUT] = {"output", "PATH", "where to write; also -o"},
@@ -148,4 +158,24 @@ uint64_t whole_number(const invocation *call, flag which, uint64_t lowest, uint6
         fail(EXIT_USAGE, "--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
              FLAGS[which].name, lowest, highest, text);
     return value;
+}
+
+double real_number(const invocation *call, flag which, double lowest, double highest)
+{
+    char *end;
+    const double value = strtod(call->values[which], &end);
+    if (*end || !(value >= lowest && value <= highest))
+        fail(EXIT_USAGE, "--%s takes a number from %g to %g, not '%s'", FLAGS[which].name, lowest,
+             highest, call->values[which]);
+    return value;
+}
+
+const char *const *split_list(const char *text)
+{
+    const size_t length = strlen(text);
+    const char **items = allocate((int64_t)length + 1, sizeof *items);
+    char *rest = memcpy(allocate((int64_t)length, 1), text, length + 1);
+    for (size_t i = 0; rest; i++)
+        items[i] = strsep(&rest, ",");
+    return items;
 }

@@ -20,16 +20,22 @@ typedef enum {
     FLAG_TARGETS,
     FLAG_SAMPLES,
     FLAG_GENES_IN,
+    FLAG_GENES,
+    FLAG_PREPARE,
     FLAG_EXCLUDE,
     FLAG_UNDIRECTED,
     FLAG_ALL_PAIRS,
+    FLAG_SYMMETRISE,
     FLAG_THRESHOLD,
+    FLAG_HOLD_OUT,
+    FLAG_CURVES,
     FLAG_MODEL,
     FLAG_KNOCKOUTS,
     FLAG_START,
     FLAG_TIMES,
     FLAG_FROM,
     FLAG_SAVE_MODEL,
+    FLAG_PER_TIME,
     FLAG_FORMAT,
     FLAG_TOP,
     FLAG_OUTPUT,
@@ -43,7 +49,11 @@ typedef enum {
 } flag;
 
 #define TAKES(name) (UINT64_C(1) << FLAG_##name)
-#define TAKES_INPUT (TAKES(REGULATORS) | TAKES(TARGETS) | TAKES(SAMPLES) | TAKES(GENES_IN))
+#define TAKES_READING (TAKES(REGULATORS) | TAKES(TARGETS) | TAKES(SAMPLES) | TAKES(GENES_IN))
+#define TAKES_INPUT (TAKES_READING | TAKES(GENES) | TAKES(PREPARE))
+#define TAKES_SCORER_OPTIONS (TAKES(RULE) | TAKES(UNDIRECTED) | TAKES(ALL_PAIRS) | TAKES(THRESHOLD))
+#define TAKES_SCORING                                                                              \
+    (TAKES_SCORER_OPTIONS | TAKES(GOLD) | TAKES(EXCLUDE) | TAKES(REGULATORS) | TAKES(TARGETS))
 #define TAKES_RUN (TAKES(SEED) | TAKES(THREADS) | TAKES(MEMORY))
 #define TAKES_NETWORK_OUTPUT (TAKES(FORMAT) | TAKES(TOP) | TAKES(OUTPUT))
 
@@ -57,7 +67,8 @@ typedef struct {
 } subcommand;
 
 extern const subcommand infer_command, score_command, combine_command, predict_command,
-    simulate_command, methods_command, devices_command;
+    simulate_command, methods_command, devices_command, compare_command, filter_command,
+    prepare_command;
 
 typedef struct {
     const char *name, *value;
@@ -82,11 +93,17 @@ const char *flag_name(flag which);
 const char *value_or(const invocation *call, flag which, const char *otherwise);
 const char *required_value(const invocation *call, flag which);
 uint64_t whole_number(const invocation *call, flag which, uint64_t lowest, uint64_t highest);
+double real_number(const invocation *call, flag which, double lowest, double highest);
+
+/* The items between commas, then NULL. */
+const char *const *split_list(const char *text);
 
 /* process.c. Every failure ends the process, after what was handed to `own` is freed. */
 grn_context *start_context(const invocation *call);
 void check(grn_status status);
 _Noreturn void fail(int exit_code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
+double seconds_now(void);
 _Noreturn void finish(int exit_code);
 void own(void *resource, void (*release)(void *));
 void *allocate(int64_t count, size_t size);
@@ -123,8 +140,15 @@ grn_dataset *read_dataset(const invocation *call);
 grn_network *read_network(const invocation *call, const char *path);
 grn_result *run_ranker(const grn_ranker *ranker, const grn_dataset *data);
 
-/* Call before the work starts. */
+const grn_gene_list *read_gene_list(const invocation *call, flag which);
+grn_scorer *make_scorer(const invocation *call);
+
+/* outputs.c. Call the checks before the work starts. */
 void check_outputs(const invocation *call);
+void check_new_project(const invocation *call, const char *folder);
+void protect(const invocation *call, const char *input);
+char *path_in(const char *folder, const char *name);
+void write_network_to(const invocation *call, const grn_network *network, const char *path);
 void write_network(const invocation *call, const grn_network *network);
 
 #endif

@@ -4,9 +4,17 @@
 
 #include "command.h"
 
-static const subcommand *const COMMANDS[] = {
-    &infer_command,    &score_command,   &combine_command, &predict_command,
-    &simulate_command, &methods_command, &devices_command, NULL};
+static const subcommand *const COMMANDS[] = {&infer_command,
+                                             &score_command,
+                                             &compare_command,
+                                             &combine_command,
+                                             &filter_command,
+                                             &predict_command,
+                                             &prepare_command,
+                                             &simulate_command,
+                                             &methods_command,
+                                             &devices_command,
+                                             NULL};
 
 static void print_usage(FILE *out)
 {

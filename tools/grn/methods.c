@@ -52,6 +52,14 @@ static void describe_generator(grn_context *ctx, const char *name)
     print_options(grn_simulator_options(simulator));
 }
 
+static void describe_preparation(grn_context *ctx, const char *name)
+{
+    (void)ctx;
+    for (int64_t i = 0; grn_preparation_list(i); i++)
+        if (strcmp(name, grn_preparation_list(i)) == 0)
+            printf("%s\n", grn_preparation_summary(i));
+}
+
 static const struct {
     const char *title;
     const char *(*list)(int64_t);
@@ -60,6 +68,7 @@ static const struct {
     {"Rankers (grn infer --method)", grn_ranker_list, describe_ranker},
     {"Combiners (grn combine --rule)", grn_combiner_list, describe_combiner},
     {"Generators (grn simulate --generator)", grn_simulator_list, describe_generator},
+    {"Preparations (--prepare)", grn_preparation_list, describe_preparation},
 };
 
 static void run(const invocation *call)
@@ -84,7 +93,7 @@ static void run(const invocation *call)
 const subcommand methods_command = {
     .name = "methods",
     .usage = "[NAME]",
-    .summary = "Lists the rankers, combiners and generators, with their options.",
+    .summary = "Lists the rankers, combiners, generators and preparations, with their options.",
     .example = "grn methods inferelator",
     .max_operands = 1,
     .run = run,

@@ -53,15 +53,29 @@ void finish(int exit_code)
     exit(exit_code);
 }
 
-void fail(int exit_code, const char *format, ...)
+__attribute__((format(printf, 2, 0))) static void say(const char *kind, const char *format,
+                                                      va_list arguments)
 {
     clear_progress();
-    (void)fputs("grn: ", stderr);
+    (void)fprintf(stderr, "grn: %s", kind);
+    (void)vfprintf(stderr, format, arguments);
+    (void)fputc('\n', stderr);
+}
+
+void warn(const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    (void)vfprintf(stderr, format, arguments);
+    say("warning: ", format, arguments);
     va_end(arguments);
-    (void)fputc('\n', stderr);
+}
+
+void fail(int exit_code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say("", format, arguments);
+    va_end(arguments);
     finish(exit_code);
 }
 
@@ -113,10 +127,8 @@ static void catch_signals(void)
 static void print_warning(void *user, grn_log_level level, const char *message)
 {
     (void)user;
-    if (level != GRN_LOG_WARNING)
-        return;
-    clear_progress();
-    (void)fprintf(stderr, "grn: warning: %s\n", message);
+    if (level == GRN_LOG_WARNING)
+        warn("%s", message);
 }
 
 static void print_message(void *user, grn_log_level level, const char *message)
@@ -128,14 +140,19 @@ static void print_message(void *user, grn_log_level level, const char *message)
     (void)fprintf(stderr, "grn: note: %s\n", message);
 }
 
+double seconds_now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
 static void print_progress(void *user, const char *stage, int64_t done, int64_t total)
 {
     (void)user;
     static double started;
     static const char *current;
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    const double now = (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+    const double now = seconds_now();
     if (stage != current)
         started = now;
     current = done < total ? stage : NULL;

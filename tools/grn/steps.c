@@ -1,7 +1,4 @@
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 #include "command.h"
 
@@ -34,35 +31,54 @@ grn_ranker *make_ranker(const invocation *call, const char *method)
     return ranker;
 }
 
-static void protect(const invocation *call, const char *input)
+const grn_gene_list *read_gene_list(const invocation *call, flag which)
 {
-    const char *const outputs[] = {call->values[FLAG_OUTPUT], call->values[FLAG_SAVE_MODEL]};
-    struct stat read, written;
-    for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++)
-        if (input && outputs[i] && stat(input, &read) == 0 && S_ISREG(read.st_mode) &&
-            stat(outputs[i], &written) == 0 && read.st_dev == written.st_dev &&
-            read.st_ino == written.st_ino)
-            fail(EXIT_FAILURE, "%s is also an input, and would be lost; write to another file",
-                 outputs[i]);
+    grn_gene_list *list;
+    protect(call, call->values[which]);
+    check(grn_gene_list_read(call->ctx, call->values[which], &list));
+    own_gene_list(list);
+    return list;
+}
+
+static void release_latest(void *place)
+{
+    grn_dataset_free(*(grn_dataset **)place);
 }
 
 grn_dataset *read_dataset(const invocation *call)
 {
     grn_reader *reader;
-    grn_dataset *data;
+    grn_dataset **data = allocate(1, sizeof(grn_dataset *)), *changed;
+    own(data, release_latest);
     check(grn_reader_new(call->ctx, &reader));
     own_reader(reader);
-    pass_flags(call, TAKES_INPUT, grn_reader_options(reader));
-    check(grn_reader_read(reader, call->operands[0], &data));
-    own_dataset(data);
-    for (int64_t i = 0; grn_dataset_source(data, i); i++)
-        protect(call, grn_dataset_source(data, i));
-    return data;
+    pass_flags(call, TAKES_READING, grn_reader_options(reader));
+    check(grn_reader_read(reader, call->operands[0], data));
+    for (int64_t i = 0; grn_dataset_source(*data, i); i++)
+        protect(call, grn_dataset_source(*data, i));
+
+    /* Preparations come first, since a sample's depth is that of all its genes. */
+    const char *const *names =
+        call->values[FLAG_PREPARE] ? split_list(call->values[FLAG_PREPARE]) : NULL;
+    for (; names && *names; names++) {
+        check(grn_dataset_prepare(*data, *names, &changed));
+        grn_dataset_free(*data);
+        *data = changed;
+    }
+    if (call->values[FLAG_GENES]) {
+        const grn_gene_list *genes = read_gene_list(call, FLAG_GENES);
+        check(grn_dataset_keep_genes(*data, grn_gene_list_names(genes), grn_gene_list_count(genes),
+                                     &changed));
+        grn_dataset_free(*data);
+        *data = changed;
+    }
+    return *data;
 }
 
 grn_network *read_network(const invocation *call, const char *path)
 {
     grn_network *network;
+    protect(call, path);
     check(grn_network_read(call->ctx, path, &network));
     own_network(network);
     return network;
@@ -76,36 +92,24 @@ grn_result *run_ranker(const grn_ranker *ranker, const grn_dataset *data)
     return result;
 }
 
-static int64_t top_of(const invocation *call)
+static void narrow(const invocation *call, flag which, grn_scorer *scorer,
+                   grn_status (*set)(grn_scorer *, const char *const *, int64_t))
 {
-    return call->values[FLAG_TOP] ? (int64_t)whole_number(call, FLAG_TOP, 1, INT64_MAX) : 0;
+    if (!call->values[which])
+        return;
+    const grn_gene_list *list = read_gene_list(call, which);
+    check(set(scorer, grn_gene_list_names(list), grn_gene_list_count(list)));
 }
 
-void check_outputs(const invocation *call)
+grn_scorer *make_scorer(const invocation *call)
 {
-    const char *format = value_or(call, FLAG_FORMAT, "tsv"),
-               *output = value_or(call, FLAG_OUTPUT, "-");
-    const char *model = call->values[FLAG_SAVE_MODEL];
-    int64_t index = 0;
-    while (grn_network_format_list(index) &&
-           strcasecmp(format, grn_network_format_list(index)) != 0)
-        index++;
-    if (!grn_network_format_list(index))
-        fail(EXIT_USAGE, "unknown format '%s'; see grn %s --help", format, call->command->name);
-    top_of(call);
-    if (model && strcmp(model, output) == 0)
-        fail(EXIT_USAGE, "--save-model needs a file of its own");
-    protect(call, call->values[FLAG_MODEL]);
-    protect(call, call->values[FLAG_KNOCKOUTS]);
-    for (int i = 0; i < call->operand_count; i++)
-        protect(call, call->operands[i]);
-    check(grn_context_check_destination(call->ctx, output));
-    if (model)
-        check(grn_context_check_destination(call->ctx, model));
-}
-
-void write_network(const invocation *call, const grn_network *network)
-{
-    check(grn_network_write(network, value_or(call, FLAG_OUTPUT, "-"),
-                            value_or(call, FLAG_FORMAT, "tsv"), top_of(call)));
+    grn_scorer *scorer;
+    check(grn_scorer_new(call->ctx, &scorer));
+    own_scorer(scorer);
+    pass_flags(call, TAKES_SCORER_OPTIONS, grn_scorer_options(scorer));
+    narrow(call, FLAG_REGULATORS, scorer, grn_scorer_set_regulators);
+    narrow(call, FLAG_TARGETS, scorer, grn_scorer_set_targets);
+    if (call->values[FLAG_EXCLUDE])
+        check(grn_scorer_exclude(scorer, read_network(call, call->values[FLAG_EXCLUDE])));
+    return scorer;
 }

@@ -1,0 +1,113 @@
+/* Passes over rows of a matrix of associations. Rows are padded with zeros to whole cache lines. */
+#include "kernels/vector.h"
+
+enum {
+    LINE = 16, /* floats */
+    LINE_VECTORS = LINE / FLOATS
+};
+
+GRN_INLINE floats size_of(floats x)
+{
+    return (floats)((ints)x & INT32_MAX);
+}
+
+GRN_INLINE floats smaller(floats a, floats b)
+{
+    return choose_floats(a < b, a, b);
+}
+
+GRN_INLINE floats larger(floats a, floats b)
+{
+    return choose_floats(a > b, a, b);
+}
+
+void GRN_KERNEL(finish_correlations)(float *row, const float *scales, float scale, int64_t count,
+                                     bool information)
+{
+    floats *values = float_vectors(row);
+    for (int64_t v = 0; v * FLOATS < count; v++) {
+        const floats r =
+            at_most(at_least(values[v] * (const_float_vectors(scales)[v] * scale), -1), 1);
+        values[v] = r;
+        if (!information)
+            continue;
+        /* For small q, 1 - q would lose its digits: -ln(1 - q) / 2 = atanh(q / (2 - q)). */
+        const floats q = at_most(r * r, 0.999999F), s = q / (2.0F - q), s2 = s * s;
+        const floats weak = s * (1.0F + s2 * (1.0F / 3 + s2 * (1.0F / 5 + s2 * (1.0F / 7))));
+        const floats shared = choose_floats(q < 0.25F, weak, -0.5F * logarithm(1.0F - q));
+        values[v] = (floats)((ints)shared | ((ints)r & INT32_MIN));
+    }
+}
+
+/* The strongest neighbour at each place within a cache line. They are nearly as good witnesses as
+ * the strongest of all, and need no sorting. */
+static void find_strong(const floats *own, int64_t vectors, int32_t *strong)
+{
+    for (int part = 0; part < LINE_VECTORS; part++) {
+        floats best = {0};
+        ints place = {0};
+        for (int64_t v = part; v < vectors; v += LINE_VECTORS) {
+            const ints better = size_of(own[v]) > best;
+            best = larger(size_of(own[v]), best);
+            place = (better & (lane_numbers() + (int32_t)(v * FLOATS))) | (~better & place);
+        }
+        for (int lane = 0; lane < FLOATS; lane++)
+            strong[part * FLOATS + lane] = place[lane];
+    }
+}
+
+static bool has_witness(const floats *a, const floats *b, int64_t vectors, float limit)
+{
+    enum {
+        RUN = 8 * LINE_VECTORS
+    };
+    for (int64_t first = 0; first < vectors; first += RUN) {
+        floats best = {0};
+        for (int64_t v = first; v < first + RUN && v < vectors; v++)
+            best = larger(best, smaller(size_of(a[v]), size_of(b[v])));
+        if (sum_of_lanes(choose_floats(best > limit, all_floats(1), all_floats(0))) > 0)
+            return true;
+    }
+    return false;
+}
+
+/* A few strong neighbours remove most edges in one pass, and only the rest need every third gene.
+ */
+int64_t GRN_KERNEL(prune)(const grn_pruning_task *task, const float *row, int64_t count,
+                          int32_t *kept)
+{
+    const floats *own = const_float_vectors(row);
+    const int64_t vectors = task->stride / FLOATS;
+    int32_t strong[LINE];
+    find_strong(own, vectors, strong);
+    const floats *witnesses[LINE];
+    float strengths[LINE];
+    for (int i = 0; i < LINE; i++) {
+        witnesses[i] = const_float_vectors(task->among + strong[i] * task->stride);
+        strengths[i] = __builtin_fabsf(row[strong[i]]);
+    }
+
+    int64_t suspects = 0;
+    for (int64_t v = 0; v * FLOATS < count; v++) {
+        floats best[2] = {0};
+        GRN_UNROLL
+        for (int i = 0; i < LINE; i++)
+            best[i % 2] =
+                larger(best[i % 2], smaller(size_of(witnesses[i][v]), all_floats(strengths[i])));
+        const floats weight = size_of(own[v]);
+        const ints stands = (weight > 0) & (larger(best[0], best[1]) <= weight + task->margin);
+        for (unsigned lanes = lanes_set(stands); lanes; lanes &= lanes - 1)
+            kept[suspects++] = (int32_t)(v * FLOATS) + __builtin_ctz(lanes);
+    }
+
+    int64_t survivors = 0;
+    for (int64_t i = 0; i < suspects && kept[i] < count; i++) {
+        const float *other = task->among + kept[i] * task->stride;
+        if (i + 1 < suspects && kept[i + 1] < count)
+            __builtin_prefetch(task->among + kept[i + 1] * task->stride);
+        kept[survivors] = kept[i];
+        survivors += !has_witness(own, const_float_vectors(other), vectors,
+                                  __builtin_fabsf(row[kept[i]]) + task->margin);
+    }
+    return survivors;
+}

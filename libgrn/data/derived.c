@@ -1,0 +1,203 @@
+#include "data/derived.h"
+
+#include <math.h>
+
+#include "core/executor.h"
+#include "core/random.h"
+
+static grn_status store_sparse(grn_dataset *to, int64_t gene, const double *values,
+                               int64_t capacities[2])
+{
+    int64_t end = to->offsets[gene];
+    GRN_GROW(&to->object.pool, to->values, capacities[0], end + to->samples->count);
+    GRN_GROW(&to->object.pool, to->indexes, capacities[1], end + to->samples->count);
+    for (int32_t sample = 0; sample < to->samples->count; sample++) {
+        to->values[end] = values[sample];
+        to->indexes[end] = sample;
+        end += values[sample] != 0;
+    }
+    to->offsets[gene + 1] = end;
+    return GRN_OK;
+}
+
+static grn_status derive_values(grn_pool *pool, const grn_dataset *from, const grn_derivation *how,
+                                const int64_t *new_sample, grn_dataset *to)
+{
+    const grn_gene_subset *genes = how->genes ? how->genes : &from->all;
+    const int64_t samples = to->samples->count;
+    double *buffer, *derived;
+    int64_t capacities[2] = {0};
+    GRN_NEW(pool, buffer, from->samples->count);
+    GRN_NEW(pool, derived, samples);
+    for (int64_t gene = 0; gene < genes->count; gene++) {
+        GRN_TRY(grn_poll(pool->ctx));
+        const double *levels = grn_dataset_fetch(from, genes->genes[gene], buffer);
+        for (int64_t s = 0; !how->derive && s < from->samples->count; s++)
+            if (new_sample[s] >= 0)
+                derived[new_sample[s]] = levels[s];
+        if (how->derive)
+            GRN_TRY(how->derive(how->user, levels, derived));
+        for (int64_t s = 0; s < samples; s++)
+            derived[s] += 0.0; /* -0 becomes 0, as it would in a sparse matrix */
+        if (to->offsets)
+            GRN_TRY(store_sparse(to, gene, derived, capacities));
+        else
+            GRN_COPY(to->values + gene * samples, derived, samples);
+    }
+    return GRN_OK;
+}
+
+static int64_t renumber(const int64_t *new_sample, int64_t sample)
+{
+    return sample < 0 ? -1 : new_sample[sample];
+}
+
+/* A sample that perturbs a gene that is left out becomes a plain one, so that a double knock-out
+ * cannot pass for a single. */
+static grn_status copy_genotype(const grn_dataset *from, const grn_sample *info, grn_dataset *to,
+                                int64_t sample)
+{
+    to->sample_info[sample].wildtype = info->wildtype;
+    for (int64_t i = 0; i < info->perturbed_count; i++) {
+        const int64_t gene = grn_names_find(to->genes, from->genes->items[info->perturbed[i].gene]);
+        if (gene < 0) {
+            to->sample_info[sample].perturbed_count = 0;
+            break;
+        }
+        GRN_TRY(grn_dataset_add_perturbation(to, sample, info->perturbed[i].kind, gene));
+    }
+    return GRN_OK;
+}
+
+static grn_status copy_samples(const grn_dataset *from, bool anonymous, const int64_t *new_sample,
+                               grn_dataset *to)
+{
+    to->series_count = from->series_count;
+    GRN_TRY(grn_names_intern_all(to->stimuli, from->stimuli));
+    GRN_TRY(grn_names_intern_all(to->sources, from->sources));
+    for (int64_t s = 0; s < from->samples->count; s++) {
+        const grn_sample *info = &from->sample_info[s];
+        if (new_sample[s] < 0)
+            continue;
+        to->sample_info[new_sample[s]] =
+            (grn_sample){.stimulus = info->stimulus,
+                         .series = info->series,
+                         .time = info->time,
+                         .point = new_sample[info->point],
+                         .next_replicate = renumber(new_sample, info->next_replicate),
+                         .previous = renumber(new_sample, info->previous),
+                         .step = info->step,
+                         .followed = info->followed};
+        if (!anonymous)
+            GRN_TRY(copy_genotype(from, info, to, new_sample[s]));
+    }
+    return GRN_OK;
+}
+
+static grn_status copy_role(grn_pool *pool, const grn_gene_subset *subset, const char *role,
+                            grn_dataset *to, grn_gene_subset *copy)
+{
+    grn_names *present;
+    GRN_TRY(grn_names_new(pool, &present));
+    for (int64_t i = 0; i < subset->count; i++)
+        if (grn_names_find(to->genes, subset->names->items[i]) >= 0)
+            GRN_TRY(grn_names_append(present, subset->names->items[i]));
+    if (present->count == 0)
+        return GRN_FAIL(pool->ctx, GRN_ERROR_DATA, "none of the chosen genes is one of the %s",
+                        role);
+    return grn_dataset_select(to, present, role, copy);
+}
+
+grn_status grn_dataset_derive(grn_pool *pool, const grn_dataset *from, const grn_derivation *how,
+                              grn_dataset **derived)
+{
+    GRN_SCRATCH(scratch, pool->ctx);
+    grn_names *samples;
+    int64_t *new_sample;
+    GRN_TRY(grn_names_new(&scratch, &samples));
+    GRN_NEW(&scratch, new_sample, from->samples->count);
+    for (int64_t s = 0; s < from->samples->count; s++) {
+        new_sample[s] = !how->kept || how->kept[s] ? samples->count : -1;
+        if (new_sample[s] >= 0)
+            GRN_TRY(grn_names_append(samples, from->samples->items[s]));
+    }
+    const grn_names *genes = how->genes ? how->genes->names : from->genes;
+    const bool sparse = from->offsets && !how->dense;
+    GRN_TRY((sparse ? grn_dataset_new : grn_dataset_new_dense)(pool, genes, samples, derived));
+    grn_dataset *to = *derived;
+    if (sparse)
+        GRN_NEW(&to->object.pool, to->offsets, genes->count + 1);
+    GRN_TRY(copy_role(&scratch, &from->regulators, "regulators", to, &to->regulators));
+    GRN_TRY(copy_role(&scratch, &from->targets, "targets", to, &to->targets));
+    GRN_TRY(copy_samples(from, how->anonymous, new_sample, to));
+    return derive_values(&scratch, from, how, new_sample, to);
+}
+
+grn_status grn_dataset_keep_genes(const grn_dataset *dataset, const char *const *names,
+                                  int64_t count, grn_dataset **smaller)
+{
+    GRN_REQUIRE(dataset, names && count > 0 && smaller);
+    GRN_SCRATCH(pool, dataset->object.pool.ctx);
+    grn_names *listed;
+    grn_gene_subset genes;
+    grn_dataset *made;
+    GRN_TRY(grn_names_from(&pool, names, count, NULL, &listed));
+    GRN_TRY(grn_dataset_match(&pool, dataset, listed, "genes", &genes));
+    GRN_TRY(grn_dataset_derive(&pool, dataset, &(grn_derivation){.genes = &genes}, &made));
+    *smaller = grn_retain(made);
+    return GRN_OK;
+}
+
+/* For each sample, the first time point of its series. A sample outside any is its own. */
+static grn_status find_origins(grn_pool *pool, const grn_dataset *data, int64_t **origins)
+{
+    int64_t *origin;
+    GRN_NEW(pool, origin, data->samples->count);
+    for (int64_t s = 0; s < data->samples->count; s++)
+        origin[s] = data->sample_info[s].previous >= 0 ? data->sample_info[s].previous
+                                                       : data->sample_info[s].point;
+    for (int64_t reach = 1; reach < data->samples->count; reach *= 2)
+        for (int64_t s = 0; s < data->samples->count; s++)
+            origin[s] = origin[origin[s]];
+    *origins = origin;
+    return GRN_OK;
+}
+
+grn_status grn_dataset_split(const grn_dataset *dataset, double share, grn_dataset **first,
+                             grn_dataset **second)
+{
+    GRN_REQUIRE(dataset, share > 0 && share < 1 && first && second);
+    GRN_SCRATCH(pool, dataset->object.pool.ctx);
+    const int64_t samples = dataset->samples->count;
+    int64_t *origins, *sizes, *order, taken = 0;
+    bool *kept;
+    GRN_TRY(find_origins(&pool, dataset, &origins));
+    GRN_NEW(&pool, sizes, samples);
+    GRN_NEW(&pool, order, samples);
+    GRN_NEW(&pool, kept, samples);
+    for (int64_t s = 0; s < samples; s++)
+        sizes[origins[s]]++;
+    grn_random random = grn_random_stream(pool.ctx->settings.seed, GRN_STREAM_SPLIT, 0);
+    grn_random_permutation(&random, order, samples);
+    for (const int64_t *s = order; s < order + samples; s++) {
+        const bool nearer = (double)(2 * taken + sizes[*s]) <= 2 * share * (double)samples;
+        kept[*s] = (nearer || taken == 0) && taken + sizes[*s] < samples;
+        taken += kept[*s] ? sizes[*s] : 0;
+    }
+    if (taken == 0)
+        return GRN_FAIL(pool.ctx, GRN_ERROR_DATA,
+                        "the data are one sample or one series, and cannot be split");
+
+    grn_dataset *parts[2];
+    bool *in_part;
+    GRN_NEW(&pool, in_part, samples);
+    for (int part = 0; part < 2; part++) {
+        for (int64_t s = 0; s < samples; s++)
+            in_part[s] = kept[origins[s]] == (part == 0);
+        GRN_TRY(
+            grn_dataset_derive(&pool, dataset, &(grn_derivation){.kept = in_part}, &parts[part]));
+    }
+    *first = grn_retain(parts[0]);
+    *second = grn_retain(parts[1]);
+    return GRN_OK;
+}

@@ -1,0 +1,194 @@
+#include "rankers/keller_path.h"
+
+#include <math.h>
+
+#include "core/executor.h"
+#include "math/logistic.h"
+#include "math/summary.h"
+
+enum {
+    BLOCK = 64 /* targets in a unit */
+};
+
+/* A unit's result. The terms of its targets follow, one after another. */
+typedef struct {
+    double criterion; /* the sum of the BICs; more is better */
+    int64_t used;
+    int32_t counts[BLOCK];
+    grn_coefficient terms[];
+} block_fit;
+
+/* The fits at one penalty. It is an object, so that the best and the latest can be the same one. */
+typedef struct {
+    grn_object object;
+    block_fit **blocks; /* by unit */
+} level;
+
+typedef struct {
+    const grn_keller_problem *problem;
+    float *labels; /* [target][row] */
+    int64_t blocks, step;
+    level *before, *after, *best;
+} path_job;
+
+static int64_t own_regulator(const grn_keller_problem *problem, int64_t target)
+{
+    return problem->binary.regulator_of[problem->targets.genes[target]];
+}
+
+static grn_status start_fits(grn_pool *pool, const path_job *job, int64_t unit, int64_t count,
+                             grn_logistic_fit *fits)
+{
+    const grn_keller_problem *problem = job->problem;
+    const int64_t first = unit % job->blocks * BLOCK, rows = problem->design->count;
+    const block_fit *before = job->before ? job->before->blocks[unit] : NULL;
+    float *labels;
+    GRN_NEW(pool, labels, count * problem->binary.stride);
+    for (int64_t i = 0, taken = 0; i < count; i++, labels += problem->binary.stride) {
+        const int64_t self = own_regulator(problem, first + i);
+        GRN_COPY(labels, job->labels + (first + i) * rows, rows);
+        /* If it has a twin, its own place stands for that twin. */
+        fits[i] = (grn_logistic_fit){
+            .labels = labels,
+            .barred = self >= 0 && problem->binary.next_twin[self] < 0 ? self : -1};
+        if (!before)
+            continue;
+        fits[i].count = before->counts[i];
+        GRN_GROW(pool, fits[i].terms, fits[i].capacity, fits[i].count + 1);
+        GRN_COPY(fits[i].terms, before->terms + taken, fits[i].count);
+        taken += fits[i].count;
+    }
+    return GRN_OK;
+}
+
+static grn_status compute_block(const void *argument, int64_t unit, grn_worker *worker)
+{
+    const path_job *job = argument;
+    const grn_keller_problem *problem = job->problem;
+    const grn_binary *binary = &problem->binary;
+    GRN_SCRATCH(pool, worker->pool.ctx);
+    const int64_t count = GRN_MIN(BLOCK, problem->targets.count - unit % job->blocks * BLOCK);
+    const grn_logistic_problem regression = {
+        binary->values, binary->regulators.count, binary->stride,
+        problem->weights + unit / job->blocks * binary->stride, binary->follows_twin};
+    grn_logistic_fit fits[BLOCK];
+    GRN_TRY(start_fits(&pool, job, unit, count, fits));
+    GRN_TRY(grn_logistic_solve(
+        &pool, &regression, problem->penalties[job->step],
+        problem->penalties[GRN_MIN(job->step + 1, problem->penalty_count - 1)], fits, count));
+
+    int64_t terms = 0;
+    for (int64_t i = 0; i < count; i++)
+        terms += fits[i].count;
+    GRN_TRY(grn_worker_resize(worker, (int64_t)sizeof(block_fit) +
+                                          terms * (int64_t)sizeof(grn_coefficient)));
+    block_fit *result = worker->bytes;
+    grn_coefficient *term = result->terms;
+    const double effective =
+        1 / grn_dot_floats(regression.weights, regression.weights, binary->stride);
+    for (int64_t i = 0; i < count; i++) {
+        result->counts[i] = (int32_t)fits[i].count;
+        result->criterion -= effective * fits[i].loss;
+        for (int64_t j = 0; j < fits[i].count; j++, term++) {
+            *term = fits[i].terms[j];
+            result->used += term->value != 0;
+        }
+    }
+    result->criterion -= log(effective) * (double)result->used / 2;
+    return GRN_OK;
+}
+
+static grn_status keep_block(void *argument, int64_t unit, const void *bytes, int64_t size)
+{
+    const path_job *job = argument;
+    GRN_OBTAIN(job->after->blocks[unit], grn_pool_allocate(&job->after->object.pool, size, 1));
+    memcpy(job->after->blocks[unit], bytes, (size_t)size);
+    return GRN_OK;
+}
+
+static void replace(level **held, level *with)
+{
+    grn_release(*held);
+    *held = with ? grn_retain(with) : NULL;
+}
+
+static void release_levels(void *argument)
+{
+    path_job *job = argument;
+    replace(&job->before, NULL);
+    replace(&job->best, NULL);
+}
+
+static grn_status take_step(grn_context *ctx, path_job *job, double *criterion, int64_t *used)
+{
+    GRN_SCRATCH(pool, ctx);
+    const grn_stage stage = {.name = "keller",
+                             .units = job->blocks * job->problem->times,
+                             .job = job,
+                             .compute = compute_block,
+                             .absorb = keep_block};
+    GRN_NEW_OBJECT(&pool, job->after);
+    GRN_NEW(&job->after->object.pool, job->after->blocks, stage.units);
+    GRN_TRY(grn_execute(ctx, &stage));
+    for (int64_t unit = 0; unit < stage.units; unit++) {
+        *criterion += job->after->blocks[unit]->criterion;
+        *used += job->after->blocks[unit]->used;
+    }
+    replace(&job->before, job->after);
+    return GRN_OK;
+}
+
+/* Any split of a coefficient among twins is as good, and only an even one favours none of them. */
+static void share_among_twins(const grn_keller_problem *problem, int64_t time, int64_t target,
+                              grn_coefficient term, grn_keller_term_fn take, void *user)
+{
+    const grn_binary *binary = &problem->binary;
+    const int64_t self = own_regulator(problem, target);
+    double twins = 0;
+    for (int64_t twin = term.variable; twin >= 0; twin = binary->next_twin[twin])
+        twins += twin != self;
+    for (int64_t twin = term.variable; twin >= 0; twin = binary->next_twin[twin]) {
+        const float turn =
+            binary->values[twin * binary->stride] * binary->values[term.variable * binary->stride];
+        if (twin != self)
+            take(user, time, twin, target, (double)(turn * term.value) / twins);
+    }
+}
+
+grn_status grn_keller_solve(grn_context *ctx, const grn_keller_problem *problem,
+                            grn_keller_term_fn take, void *user, double *penalty)
+{
+    path_job job = {.problem = problem, .blocks = grn_blocks(problem->targets.count, BLOCK)};
+    GRN_SCRATCH(pool, ctx);
+    GRN_TRY(grn_pool_defer(&pool, release_levels, &job));
+    GRN_TRY(grn_profiles(&pool, problem->design, problem->targets.genes, problem->targets.count,
+                         (grn_scaling){.kind = GRN_SCALE_HALVES}, &job.labels));
+    double best = -HUGE_VAL;
+    for (int64_t worse = 0;
+         job.step < problem->penalty_count && (worse < problem->patience || !problem->patience);
+         job.step++) {
+        double criterion = 0;
+        int64_t used = 0;
+        GRN_TRY(take_step(ctx, &job, &criterion, &used));
+        if (criterion > best || used == 0 || !problem->choose) {
+            replace(&job.best, job.before);
+            *penalty = problem->penalties[job.step];
+            /* An empty network is the answer only if every penalty gives it. */
+            best = used ? criterion : -HUGE_VAL;
+            worse = 0;
+        } else {
+            worse++;
+        }
+    }
+
+    for (int64_t unit = 0; job.best && unit < job.blocks * problem->times; unit++) {
+        const block_fit *block = job.best->blocks[unit];
+        const grn_coefficient *term = block->terms;
+        for (int64_t i = 0; i < BLOCK; i++)
+            for (const grn_coefficient *end = term + block->counts[i]; term < end; term++)
+                if (term->value != 0)
+                    share_among_twins(problem, unit / job.blocks, unit % job.blocks * BLOCK + i,
+                                      *term, take, user);
+    }
+    return GRN_OK;
+}

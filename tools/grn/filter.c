@@ -1,0 +1,45 @@
+#include "command.h"
+
+static const grn_network *owned(grn_network *network)
+{
+    own_network(network);
+    return network;
+}
+
+static void run(const invocation *call)
+{
+    const char *const *values = call->values;
+    const double threshold =
+        values[FLAG_THRESHOLD] ? real_number(call, FLAG_THRESHOLD, 0, 1e300) : 0;
+    check_outputs(call);
+    const grn_network *network = read_network(call, call->operands[0]);
+    grn_network *changed;
+    if (values[FLAG_GENES]) {
+        const grn_gene_list *genes = read_gene_list(call, FLAG_GENES);
+        check(grn_network_keep_genes(network, grn_gene_list_names(genes),
+                                     grn_gene_list_count(genes), &changed));
+        network = owned(changed);
+    }
+    if (values[FLAG_SYMMETRISE]) {
+        check(grn_network_symmetrise(network, values[FLAG_SYMMETRISE], &changed));
+        network = owned(changed);
+    }
+    if (values[FLAG_THRESHOLD]) {
+        check(grn_network_threshold(network, threshold, &changed));
+        network = owned(changed);
+    }
+    write_network(call, network);
+}
+
+const subcommand filter_command = {
+    .name = "filter",
+    .usage = "[OPTION]... NETWORK",
+    .summary = "Takes a subnetwork, makes it symmetric, or cuts it at a threshold, in that order.\n"
+               "It keeps each edge's score and sign, and no further columns.",
+    .example = "grn filter --symmetrise max --threshold 0.5 -o links.tsv net.tsv",
+    .flags =
+        TAKES(GENES) | TAKES(SYMMETRISE) | TAKES(THRESHOLD) | TAKES_NETWORK_OUTPUT | TAKES(MEMORY),
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run,
+};
