@@ -39,6 +39,38 @@ void GRN_KERNEL(finish_correlations)(float *row, const float *scales, float scal
     }
 }
 
+GRN_INLINE void transpose_four(const float *from, float *to, int64_t stride)
+{
+    four rows[4];
+    for (int i = 0; i < 4; i++)
+        rows[i] = *(const four *)(const void *)(from + i * stride);
+    GRN_UNROLL
+    for (int i = 0; i < 4; i++)
+        *(four *)(void *)(to + i * stride) = (four){rows[0][i], rows[1][i], rows[2][i], rows[3][i]};
+}
+
+/* In blocks of whole cache lines, and those in blocks that stay in cache. */
+void GRN_KERNEL(mirror)(float *values, int64_t size, int64_t stride)
+{
+    enum {
+        BAND = 4 * LINE
+    };
+    const int64_t whole = size / BAND * BAND;
+    for (int64_t left = 0; left < whole; left += BAND)
+        for (int64_t top = left + BAND; top < whole; top += LINE)
+            for (int64_t column = left; column < left + BAND; column += 4)
+                for (int64_t row = top; row < top + LINE; row += 4)
+                    transpose_four(values + row * stride + column, values + column * stride + row,
+                                   stride);
+    for (int64_t column = 0; column < size; column++) {
+        const int64_t band_end = column < whole ? (column / BAND + 1) * BAND : size;
+        for (int64_t row = column + 1; row < band_end; row++)
+            values[column * stride + row] = values[row * stride + column];
+        for (int64_t row = whole; row < size && column < whole; row++)
+            values[column * stride + row] = values[row * stride + column];
+    }
+}
+
 /* The strongest neighbour at each place within a cache line. They are nearly as good witnesses as
  * the strongest of all, and need no sorting. */
 static void find_strong(const floats *own, int64_t vectors, int32_t *strong)

@@ -164,8 +164,13 @@ typedef struct grn_perceptron_task {
     X(void, spline_add_entropy, (const grn_spline_task *task, int64_t bin)) \
     /* Adds eight bins of the columns to their joint histograms with each regulator. */ \
     X(void, binned_add_cells, (const grn_binned_task *task, int64_t first_bin)) \
+    /* How many values are below and above each, if none is out of order with any more than `reach` */ \
+    /* places away. Infinities pad both ends. */ \
+    X(void, count_neighbours, (const double *values, int64_t count, int64_t reach, int64_t *below, int64_t *above)) \
     /* Turns dot products into correlations, or into the mutual information that those imply. */ \
     X(void, finish_correlations, (float *row, const float *scales, float scale, int64_t count, bool information)) \
+    /* Copies a square matrix's lower triangle to its upper one. */ \
+    X(void, mirror, (float *values, int64_t size, int64_t stride)) \
     /* Lists a gene's edges to the first `count` regulators that stand, and says how many. */ \
     X(int64_t, prune, (const grn_pruning_task *task, const float *row, int64_t count, int32_t *kept)) \
     \

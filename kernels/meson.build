@@ -5,6 +5,7 @@ kernel_sources = files(
   'lasso.c',
   'logistic.c',
   'perceptron.c',
+  'ranks.c',
   'rules.c',
   'spline.c',
   'table.c',

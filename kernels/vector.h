@@ -12,6 +12,7 @@
 #define GRN_UNROLL _Pragma("GCC unroll 8")
 
 typedef float floats __attribute__((vector_size(GRN_VECTOR_BYTES), may_alias));
+typedef float four __attribute__((vector_size(16), may_alias));
 typedef double doubles __attribute__((vector_size(GRN_VECTOR_BYTES), may_alias));
 typedef int32_t ints __attribute__((vector_size(GRN_VECTOR_BYTES), may_alias));
 typedef uint32_t words __attribute__((vector_size(GRN_VECTOR_BYTES), may_alias));
@@ -93,7 +94,6 @@ GRN_INLINE ints lane_numbers(void)
 
 GRN_INLINE float sum_of_lanes(floats x)
 {
-    typedef float four __attribute__((vector_size(16)));
     const union {
         floats whole;
         four parts[FLOATS / 4];

@@ -58,6 +58,7 @@ sources = files(
   'math/order.c',
   'math/perceptron.c',
   'math/pruning.c',
+  'math/ranks.c',
   'math/scaling.c',
   'math/schedule.c',
   'math/spline_mi.c',

@@ -8,8 +8,11 @@
 #include "math/spline_mi.h"
 
 enum {
-    LINE = 16,             /* floats */
-    PRODUCT_COLUMNS = 192, /* enough to repay BLAS for packing the regulators */
+    LINE = 16, /* floats */
+    PRODUCT_TILES =
+        12, /* wide tiles repay BLAS for packing, and narrow ones waste less at the diagonal */
+    NARROWEST_PRODUCT = 128,
+    WIDEST_PRODUCT = 512,
     PRODUCT_VALUES = 1 << 23
 };
 
@@ -115,7 +118,9 @@ static grn_status load_regulators(grn_pool *pool, association_job *job)
         return grn_binned_regulators_new(pool, job->profiles, regulators->count, rows,
                                          job->estimator.scaling.bins,
                                          measure == GRN_MEASURE_CORRECTED_COUNTS, &job->binned);
-    job->tile = GRN_MIN(PRODUCT_COLUMNS, LINE * grn_blocks(PRODUCT_VALUES / LINE, rows));
+    const int64_t wanted =
+        GRN_MIN(GRN_MAX(job->columns / PRODUCT_TILES, NARROWEST_PRODUCT), WIDEST_PRODUCT);
+    job->tile = LINE * grn_blocks(GRN_MIN(wanted, PRODUCT_VALUES / rows + 1), LINE);
     return grn_correlator_init(pool, job->profiles, regulators->count, rows,
                                measure == GRN_MEASURE_GAUSSIAN, &job->correlator);
 }
@@ -155,13 +160,9 @@ static grn_status list_columns(grn_pool *pool, grn_partners partners, associatio
     return GRN_OK;
 }
 
-static void mirror(const grn_associations *out)
+static void mirror(const grn_context *ctx, const grn_associations *out)
 {
-    /* A line's worth of rows at a time, so that reading down a column uses whole cache lines. */
-    for (int64_t first = 0; first < out->shared; first += LINE)
-        for (int64_t r = first; r < out->shared; r++)
-            for (int64_t column = first; column < GRN_MIN(first + LINE, r); column++)
-                out->values[column * out->stride + r] = out->values[r * out->stride + column];
+    ctx->settings.kernels->mirror(out->values, out->shared, out->stride);
     for (int64_t r = 0; r < out->shared; r++)
         out->values[r * out->stride + r] = 0;
 }
@@ -193,7 +194,7 @@ grn_status grn_associate(grn_pool *pool, const char *name, const grn_design *des
                              .output = out->values,
                              .unit_size = job.tile * out->stride * (int64_t)sizeof(float)};
     GRN_TRY(grn_execute(pool->ctx, &stage));
-    mirror(out);
+    mirror(pool->ctx, out);
     for (int64_t t = 0; t < data->targets.count; t++)
         if (out->target_selves[t] >= 0)
             out->values[out->target_columns[t] * out->stride + out->target_selves[t]] = 0;

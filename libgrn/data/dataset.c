@@ -192,8 +192,8 @@ grn_status grn_dataset_varying(grn_pool *pool, const grn_dataset *dataset, bool 
     GRN_NEW(pool, buffer, dataset->samples->count);
     for (int64_t gene = 0; gene < dataset->genes->count; gene++) {
         GRN_TRY(grn_poll(pool->ctx));
-        (*varies)[gene] = grn_range_varies(
-            grn_range_of(grn_dataset_fetch(dataset, gene, buffer), dataset->samples->count));
+        (*varies)[gene] =
+            grn_values_vary(grn_dataset_fetch(dataset, gene, buffer), dataset->samples->count);
     }
     return GRN_OK;
 }

@@ -115,7 +115,7 @@ grn_status grn_design_of_samples(grn_pool *pool, const grn_dataset *data,
 {
     const int64_t samples = data->samples->count;
     int64_t *counts;
-    *design = (grn_design){.data = data, .count_before_resampling = samples};
+    *design = (grn_design){.data = data, .count_before_resampling = samples, .plain = !resample};
     GRN_TRY(grn_resample_counts(pool, resample, samples, &counts));
     GRN_NEW(pool, design->rows, samples);
     GRN_NEW(pool, design->weights, samples);
@@ -131,6 +131,7 @@ grn_status grn_design_shuffle(grn_pool *pool, grn_design *design, grn_random *ra
 {
     const grn_design before = *design;
     int64_t *order;
+    design->plain = false;
     GRN_NEW(pool, order, design->count);
     GRN_NEW(pool, design->rows, design->count);
     GRN_NEW(pool, design->weights, design->count);
@@ -153,6 +154,8 @@ grn_status grn_design_column_init(grn_pool *pool, const grn_design *design,
 double *grn_design_predictor(const grn_design *design, int64_t gene, grn_design_column *column)
 {
     const double *levels = grn_dataset_fetch(design->data, gene, column->samples);
+    if (design->plain)
+        return GRN_COPY(column->values, levels, design->count);
     for (int64_t row = 0; row < design->count; row++)
         column->values[row] = levels[design->rows[row].sample];
     return column->values;

@@ -87,6 +87,29 @@ void grn_network_free(grn_network *network)
     grn_release(network);
 }
 
+void grn_network_spread_target(grn_network *network, int64_t target, const int64_t *places,
+                               int64_t count)
+{
+    double *scores = network->scores + target * network->regulators->count;
+    int8_t *signs = network->signs + target * network->regulators->count;
+    for (int64_t i = count - 1; i >= 0 && places[i] != i; i--) {
+        scores[places[i]] = scores[i];
+        signs[places[i]] = signs[i];
+        scores[i] = signs[i] = 0;
+    }
+}
+
+bool grn_network_has_unscored(const grn_network *network)
+{
+    uint64_t carries = 0; /* adding 1 to the exponent carries into the sign only for a NaN */
+    for (int64_t cell = 0; cell < network->cells; cell++) {
+        uint64_t bits;
+        memcpy(&bits, &network->scores[cell], sizeof bits);
+        carries |= (bits & INT64_MAX) + (UINT64_C(1) << 52);
+    }
+    return carries >> 63;
+}
+
 grn_status grn_network_genes(grn_pool *pool, const grn_network *network, grn_names **genes)
 {
     GRN_TRY(grn_names_new(pool, genes));

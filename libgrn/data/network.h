@@ -46,6 +46,13 @@ void grn_network_fill(grn_network *network, double score);
 void grn_network_set(grn_network *network, int64_t regulator, int64_t target, double value,
                      int8_t sign);
 
+/* Moves a target's first `count` scores and signs to these places, which increase, leaving zeros.
+ */
+void grn_network_spread_target(grn_network *network, int64_t target, const int64_t *places,
+                               int64_t count);
+
+bool grn_network_has_unscored(const grn_network *network);
+
 /* Every gene of the network, regulators first. */
 GRN_MUST_CHECK grn_status grn_network_genes(grn_pool *pool, const grn_network *network,
                                             grn_names **genes);

@@ -18,10 +18,12 @@ grn_status grn_design_varying(grn_pool *pool, const grn_design *design,
     varying->count = 0;
     for (int64_t place = 0; place < subset->count; place++) {
         GRN_TRY(grn_poll(pool->ctx));
-        const double *values = grn_design_predictor(design, subset->genes[place], &column);
+        const double *values =
+            design->plain ? grn_dataset_fetch(design->data, subset->genes[place], column.samples)
+                          : grn_design_predictor(design, subset->genes[place], &column);
         varying->genes[varying->count] = subset->genes[place];
         varying->places[varying->count] = place;
-        varying->count += grn_range_varies(grn_range_of(values, design->count));
+        varying->count += grn_values_vary(values, design->count);
     }
     return GRN_OK;
 }

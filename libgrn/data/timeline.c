@@ -45,6 +45,7 @@ grn_status grn_timeline_init(grn_pool *pool, grn_design *design, grn_timeline *t
         timeline->row_times[rows] = times[sample];
         entries[rows++].value = -times[sample];
     }
+    design->plain = design->plain && rows == design->count;
     design->count = timeline->rows = rows;
     GRN_TRY(grn_sort_descending(pool->ctx, entries, rows));
     timeline->distinct_count = 0;

@@ -3,47 +3,42 @@
 #include <math.h>
 
 #include "math/order.h"
-#include "math/summary.h"
+#include "math/ranks.h"
 
-static grn_status sort_values(grn_pool *pool, const double *values, int64_t count,
-                              grn_entry **entries)
+static grn_status centre_ranks(grn_pool *pool, grn_range range, bool unit, double *values,
+                               int64_t count)
 {
-    int64_t capacity = 0;
-    *entries = NULL;
-    GRN_GROW(pool, *entries, capacity, count);
+    grn_ranks ranks;
+    GRN_TRY(grn_rank(pool, values, count, range, &ranks));
     for (int64_t i = 0; i < count; i++)
-        (*entries)[i] = (grn_entry){values[i], i};
-    return grn_sort_descending(pool->ctx, *entries, count);
-}
-
-static grn_status centre_ranks(grn_pool *pool, bool unit, double *values, int64_t count)
-{
-    grn_entry *entries;
-    GRN_TRY(sort_values(pool, values, count, &entries));
-    for (int64_t start = 0, end; start < count; start = end) {
-        end = grn_tie_end(entries, start, count);
-        for (int64_t i = start; i < end; i++)
-            values[entries[i].index] = (double)(count - start - end);
-    }
-    const double furthest = fmax(values[entries[0].index], -values[entries[count - 1].index]);
-    for (int64_t i = 0; unit && i < count; i++)
+        values[ranks.indexes[i]] = (double)(ranks.below[i] - ranks.above[i]);
+    if (!unit)
+        return GRN_OK;
+    range = grn_range_of(values, count);
+    const double furthest = fmax(range.high, -range.low);
+    for (int64_t i = 0; i < count; i++)
         values[i] /= furthest;
     return GRN_OK;
 }
 
 /* Cut k is the value at position k floor(count / bins) from 1, or one further if k <= count mod
  * bins, as in R's infotheo. A value goes in the first bin whose cut is not below it. */
-static grn_status bin_by_frequency(grn_pool *pool, int64_t bins, double *values, int64_t count)
+static grn_status bin_by_frequency(grn_pool *pool, grn_range range, int64_t bins, double *values,
+                                   int64_t count)
 {
-    grn_entry *entries;
-    GRN_TRY(sort_values(pool, values, count, &entries));
+    grn_ranks ranks;
+    int32_t *bin_of; /* by the number of values below */
+    GRN_TRY(grn_rank(pool, values, count, range, &ranks));
+    GRN_NEW(pool, bin_of, count);
     bins = GRN_MIN(bins, count);
     const int64_t size = count / bins, spare = count % bins;
-    for (int64_t i = count - 1, k = 1; i >= 0; i--) {
-        while (k < bins && entries[count - k * size - (k <= spare)].value < entries[i].value)
+    for (int32_t below = 0, k = 1; below < count; below++) {
+        while (k < bins && k * size + (k <= spare) <= below)
             k++;
-        values[entries[i].index] = (double)(k - 1);
+        bin_of[below] = k - 1;
     }
+    for (int64_t i = 0; i < count; i++)
+        values[ranks.indexes[i]] = bin_of[ranks.below[i]];
     return GRN_OK;
 }
 
@@ -70,11 +65,11 @@ grn_status grn_scale(grn_context *ctx, grn_scaling scaling, double *values, int6
     switch (scaling.kind) {
     case GRN_SCALE_UNIT_RANKS:
     case GRN_SCALE_CENTRED_RANKS:
-        return centre_ranks(&pool, scaling.kind == GRN_SCALE_UNIT_RANKS, values, count);
+        return centre_ranks(&pool, range, scaling.kind == GRN_SCALE_UNIT_RANKS, values, count);
     case GRN_SCALE_HALVES:
         return split_at_median(&pool, range, values, count);
     case GRN_SCALE_EQUAL_FREQUENCY:
-        return bin_by_frequency(&pool, scaling.bins, values, count);
+        return bin_by_frequency(&pool, range, scaling.bins, values, count);
     case GRN_SCALE_RANGE:
         for (int64_t i = 0; i < count; i++)
             values[i] = 2 * (values[i] - range.low) / width - 1;

@@ -22,11 +22,17 @@ bool grn_range_varies(grn_range range)
     return range.high - range.low > ROUNDING * fabs(range.high) + SMALLEST_RANGE;
 }
 
+bool grn_values_vary(const double *values, int64_t count)
+{
+    return grn_range_varies(grn_range_of(values, count < 8 ? count : 8)) ||
+           grn_range_varies(grn_range_of(values, count));
+}
+
 /* The weighted mean and root mean square deviation. NULL weights are all `weight`. */
 static inline grn_spread moments(const double *values, const double *weights, double weight,
                                  int64_t count)
 {
-    if (count == 0 || !grn_range_varies(grn_range_of(values, count)))
+    if (count == 0 || !grn_values_vary(values, count))
         return (grn_spread){.mean = count ? values[0] : 0};
     double mean = 0, variance = 0;
 #pragma omp simd reduction(+ : mean)
@@ -58,9 +64,17 @@ grn_spread grn_standardise(double *values, const double *weights, int64_t count)
 
 double grn_dot_floats(const float *a, const float *b, int64_t count)
 {
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (int64_t i = 0; i < count; i++)
+    enum {
+        CHAINS = 8
+    }; /* hide the latency of adding */
+    double sums[CHAINS] = {0}, sum = 0;
+    int64_t i = 0;
+    for (; i + CHAINS <= count; i += CHAINS)
+        for (int j = 0; j < CHAINS; j++)
+            sums[j] += (double)a[i + j] * (double)b[i + j];
+    for (; i < count; i++)
         sum += (double)a[i] * (double)b[i];
+    for (int j = 0; j < CHAINS; j++)
+        sum += sums[j];
     return sum;
 }

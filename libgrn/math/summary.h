@@ -15,6 +15,9 @@ grn_range grn_range_of(const double *values, int64_t count);
 /* False if the values differ by no more than rounding would make them. */
 bool grn_range_varies(grn_range range);
 
+/* The same from the values. It usually needs only the first few. */
+bool grn_values_vary(const double *values, int64_t count);
+
 typedef struct grn_spread {
     double mean;
     double deviation; /* divides by count - 1; exactly 0 if the values do not vary */

@@ -73,24 +73,21 @@ grn_status grn_score_in_context(const grn_run *run, const grn_associations *info
                                 bool count_self, bool has_signs, grn_network **network)
 {
     backgrounds of_regulators;
-    double *scores;
     GRN_TRY(measure_regulators(run->pool, information, count_self, &of_regulators));
-    GRN_NEW(run->pool, scores, information->regulators.count);
     GRN_TRY(grn_run_network(run, network));
     for (int64_t t = 0; t < run->data->targets.count; t++) {
         GRN_TRY(grn_poll(run->pool->ctx));
         if (information->target_columns[t] < 0)
             continue;
-        score_target(information, of_regulators, count_self, t, scores);
+        const int64_t count = information->regulators.count;
         const float *values =
             information->values + information->target_columns[t] * information->stride;
-        for (int64_t r = 0; r < information->regulators.count; r++) {
-            const int64_t cell =
-                t * run->data->regulators.count + information->regulators.places[r];
-            (*network)->scores[cell] = scores[r];
-            (*network)->signs[cell] =
-                (int8_t)((has_signs & (scores[r] > 0)) * grn_sign_of((double)values[r]));
-        }
+        double *scores = (*network)->scores + t * run->data->regulators.count;
+        int8_t *restrict signs = (*network)->signs + t * run->data->regulators.count;
+        score_target(information, of_regulators, count_self, t, scores);
+        for (int64_t r = 0; has_signs && r < count; r++)
+            signs[r] = (int8_t)((scores[r] > 0) * ((values[r] > 0) - (values[r] < 0)));
+        grn_network_spread_target(*network, t, information->regulators.places, count);
     }
     return GRN_OK;
 }

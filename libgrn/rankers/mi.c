@@ -69,7 +69,6 @@ grn_status grn_network_of_associations(const grn_run *run, const grn_association
 {
     GRN_TRY(grn_run_network(run, network));
     const int64_t regulators = run->data->regulators.count, count = associations->regulators.count;
-    const int64_t *places = associations->regulators.places;
     for (int64_t t = 0; t < run->data->targets.count; t++) {
         GRN_TRY(grn_poll(run->pool->ctx));
         if (associations->target_columns[t] < 0)
@@ -78,11 +77,11 @@ grn_status grn_network_of_associations(const grn_run *run, const grn_association
             associations->values + associations->target_columns[t] * associations->stride;
         double *restrict scores = (*network)->scores + t * regulators;
         int8_t *restrict signs = (*network)->signs + t * regulators;
-        for (int64_t r = 0; r < count; r++) {
-            const int64_t place = count == regulators ? r : places[r];
-            scores[place] = (double)fabsf(values[r]);
-            signs[place] = (int8_t)(has_signs * ((values[r] > 0) - (values[r] < 0)));
-        }
+        for (int64_t r = 0; r < count; r++)
+            scores[r] = (double)fabsf(values[r]);
+        for (int64_t r = 0; has_signs && r < count; r++)
+            signs[r] = (int8_t)((values[r] > 0) - (values[r] < 0));
+        grn_network_spread_target(*network, t, associations->regulators.places, count);
     }
     return GRN_OK;
 }

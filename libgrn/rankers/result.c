@@ -46,8 +46,7 @@ static grn_status account(grn_context *ctx, const grn_dataset *data, grn_result 
         if (result->statuses[t] == GRN_TARGET_NO_REGULATORS)
             grn_examples_add(&unregulated, network->targets->items[t]);
     }
-    for (int64_t cell = 0; cell < network->cells; cell++)
-        result->complete &= !isnan(network->scores[cell]);
+    result->complete &= !grn_network_has_unscored(network);
 
     if (constant.count)
         grn_log(ctx, GRN_LOG_WARNING, "constant genes have no edges (%lld): %s",

@@ -5,7 +5,7 @@ values <- matrix(readBin(arguments[2], "double", file.size(arguments[2]) / 8), n
 
 if (arguments[1] == "aracne") {
   invisible(loadNamespace("parmigene"))
-  taken <- system.time(result <- parmigene::aracne.a(values, eps = 0))[["elapsed"]]
+  taken <- system.time(result <- parmigene::aracne.a(values, eps = 1e-300))[["elapsed"]]
 } else {
   invisible(loadNamespace("glmnet"))
   penalties <- as.numeric(arguments[6])^seq(0, 1, length.out = as.integer(arguments[7]))
