@@ -143,3 +143,30 @@ int64_t GRN_KERNEL(prune)(const grn_pruning_task *task, const float *row, int64_
     }
     return survivors;
 }
+
+double GRN_KERNEL(dot_floats)(const float *a, const float *b, int64_t count)
+{
+    enum {
+        CHAINS = 4 * DOUBLES
+    }; /* hide the latency of adding */
+    double sums[CHAINS] = {0}, sum = 0;
+    int64_t i = 0;
+    for (; i + CHAINS <= count; i += CHAINS)
+        for (int j = 0; j < CHAINS; j++)
+            sums[j] += (double)a[i + j] * (double)b[i + j];
+    for (; i < count; i++)
+        sum += (double)a[i] * (double)b[i];
+    for (int j = 0; j < CHAINS; j++)
+        sum += sums[j];
+    return sum;
+}
+
+void GRN_KERNEL(widen)(const float *restrict values, int64_t count, double *restrict sizes,
+                       int8_t *restrict signs)
+{
+    for (int64_t i = 0; i < count; i++)
+        sizes[i] = (double)__builtin_fabsf(values[i]);
+    if (signs)
+        for (int64_t i = 0; i < count; i++)
+            signs[i] = (int8_t)((values[i] > 0) - (values[i] < 0));
+}

@@ -169,6 +169,10 @@ typedef struct grn_perceptron_task {
     X(void, count_neighbours, (const double *values, int64_t count, int64_t reach, int64_t *below, int64_t *above)) \
     /* Turns dot products into correlations, or into the mutual information that those imply. */ \
     X(void, finish_correlations, (float *row, const float *scales, float scale, int64_t count, bool information)) \
+    /* Splits signed values into sizes and signs, or into sizes alone if `signs` is NULL. */ \
+    X(void, widen, (const float *values, int64_t count, double *sizes, int8_t *signs)) \
+    /* The dot product, in double precision. */ \
+    X(double, dot_floats, (const float *a, const float *b, int64_t count)) \
     /* Copies a square matrix's lower triangle to its upper one. */ \
     X(void, mirror, (float *values, int64_t size, int64_t stride)) \
     /* Lists a gene's edges to the first `count` regulators that stand, and says how many. */ \

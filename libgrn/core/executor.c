@@ -76,9 +76,6 @@ static void deliver(grn_execution *execution, int64_t unit, const grn_worker *wo
                 stop(execution, status);
         }
         pthread_mutex_unlock(&execution->lock);
-    } else {
-        memcpy((char *)stage->output + unit * stage->unit_size, worker->bytes,
-               (size_t)stage->unit_size);
     }
     atomic_fetch_add(&execution->done, 1);
 }
@@ -90,7 +87,10 @@ static grn_status compute_units(grn_execution *execution, grn_worker *worker)
         GRN_TRY(stage->prepare(stage->job, worker));
     for (int64_t unit; (unit = atomic_fetch_add(&execution->next_unit, 1)) < stage->units;) {
         GRN_TRY(grn_poll(worker->pool.ctx));
-        GRN_TRY(grn_worker_resize(worker, stage->unit_size));
+        if (stage->absorb)
+            GRN_TRY(grn_worker_resize(worker, 0));
+        else
+            worker->bytes = (char *)stage->output + unit * stage->unit_size;
         GRN_TRY(stage->compute(stage->job, unit, worker));
         deliver(execution, unit, worker);
     }

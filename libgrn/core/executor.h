@@ -24,7 +24,8 @@ typedef struct grn_stage {
     grn_status (*prepare)(const void *job, grn_worker *worker);
     grn_status (*compute)(const void *job, int64_t unit, grn_worker *worker);
 
-    /* Either each unit fills `unit_size` zeroed bytes, which go to its place in `output`... */
+    /* Either each unit fills `unit_size` bytes, at its place in `output`, which starts as zeros...
+     */
     void *output;
     int64_t unit_size;
 

@@ -73,18 +73,20 @@ static grn_status compute_tile(const void *argument, int64_t unit, grn_worker *w
     association_scratch *scratch = worker->scratch;
     grn_context *ctx = worker->pool.ctx;
     const int64_t first = unit * job->tile, count = GRN_MIN(job->tile, job->columns - first);
-    for (int64_t column = first; column < first + count; column++) {
+    const bool shared = first + count <= out->shared, ready = shared && !job->spline;
+    const float *profiles = ready ? job->profiles + first * job->design->count : scratch->profiles;
+    for (int64_t column = first; !ready && column < first + count; column++) {
         GRN_TRY(grn_poll(ctx));
         GRN_TRY(load_column(ctx, job, column, scratch));
     }
     /* Among the regulators, half of the pairs will do. */
-    const int64_t needed = first + count <= out->shared ? first + count : out->regulators.count;
+    const int64_t needed = shared ? first + count : out->regulators.count;
     if (job->spline)
         return grn_spline_tile_run(ctx, scratch->spline, count, needed, worker->bytes, out->stride);
     if (job->binned)
-        return grn_binned_tile_run(ctx, scratch->binned, scratch->profiles, count, needed,
-                                   worker->bytes, out->stride);
-    return grn_correlate(ctx, &job->correlator, scratch->profiles, count, needed, worker->bytes,
+        return grn_binned_tile_run(ctx, scratch->binned, profiles, count, needed, worker->bytes,
+                                   out->stride);
+    return grn_correlate(ctx, &job->correlator, profiles, count, needed, worker->bytes,
                          out->stride);
 }
 

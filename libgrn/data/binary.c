@@ -4,7 +4,6 @@
 
 #include "core/executor.h"
 #include "math/order.h"
-#include "math/summary.h"
 
 static grn_status sort_by_name(grn_pool *pool, const grn_design *design, grn_varying *sorted)
 {
@@ -40,8 +39,9 @@ static grn_status find_twins(grn_context *ctx, int64_t rows, grn_binary *binary)
     for (int64_t i = 1; i < count; i++) {
         const int64_t a = digests[i - 1].index, b = digests[i].index;
         if (digests[i].value == digests[i - 1].value &&
-            fabs(grn_dot_floats(binary->values + a * binary->stride,
-                                binary->values + b * binary->stride, rows)) == (double)rows) {
+            fabs(ctx->settings.kernels->dot_floats(binary->values + a * binary->stride,
+                                                   binary->values + b * binary->stride, rows)) ==
+                (double)rows) {
             binary->next_twin[a] = b;
             binary->follows_twin[b] = true;
         }

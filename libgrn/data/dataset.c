@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/executor.h"
+#include "math/order.h"
 #include "math/summary.h"
 
 grn_status grn_dataset_new(grn_pool *pool, const grn_names *genes, const grn_names *samples,
@@ -87,10 +88,17 @@ grn_status grn_dataset_from_dense(grn_context *context, int64_t genes, int64_t s
     GRN_SCRATCH(pool, context);
     grn_dataset *data;
     GRN_TRY(new_from_shape(&pool, (shape){genes, samples, gene_names, sample_names}, true, &data));
-    for (int64_t g = 0; g < genes; g++)
-        for (int64_t s = 0; s < samples; s++)
-            GRN_TRY(
-                store(data, g * samples + s, g, s, values[g * gene_stride + s * sample_stride]));
+    for (int64_t g = 0; g < genes; g++) {
+        const double *given = values + g * gene_stride;
+        double *restrict own = data->values + g * samples;
+        uint64_t faults = 0; /* the top bit, if any value is too large or NaN */
+        for (int64_t s = 0; s < samples; s++) {
+            own[s] = given[s * sample_stride] + 0.0;
+            faults |= grn_bits_of(GRN_MAX_VALUE) - grn_bits_of(fabs(own[s]));
+        }
+        for (int64_t s = 0; faults >> 63 && s < samples; s++) /* to name it */
+            GRN_TRY(store(data, g * samples + s, g, s, own[s]));
+    }
     *dataset = grn_retain(data);
     return GRN_OK;
 }

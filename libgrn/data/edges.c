@@ -80,11 +80,9 @@ grn_status grn_visit_edges(grn_context *ctx, const grn_network *network, int64_t
 
     int64_t *sizes;
     GRN_NEW(&pool, sizes, BUCKETS);
-    for (int64_t cell = 0; cell < network->cells; cell++) {
-        uint64_t bits;
-        memcpy(&bits, &network->scores[cell], sizeof bits);
-        sizes[bits >> BUCKET_SHIFT & (BUCKETS - 1)] += network->scores[cell] > 0;
-    }
+    for (int64_t cell = 0; cell < network->cells; cell++)
+        sizes[grn_bits_of(fabs(network->scores[cell])) >> BUCKET_SHIFT] +=
+            network->scores[cell] > 0;
     const int64_t band = GRN_MAX(network->cells / BANDS, SMALLEST_BAND);
     double high = HUGE_VAL;
     for (int64_t bucket = BUCKETS - 1, held = 0; bucket >= 0 && tour.left > 0; bucket--) {

@@ -102,11 +102,8 @@ void grn_network_spread_target(grn_network *network, int64_t target, const int64
 bool grn_network_has_unscored(const grn_network *network)
 {
     uint64_t carries = 0; /* adding 1 to the exponent carries into the sign only for a NaN */
-    for (int64_t cell = 0; cell < network->cells; cell++) {
-        uint64_t bits;
-        memcpy(&bits, &network->scores[cell], sizeof bits);
-        carries |= (bits & INT64_MAX) + (UINT64_C(1) << 52);
-    }
+    for (int64_t cell = 0; cell < network->cells; cell++)
+        carries |= grn_bits_of(fabs(network->scores[cell])) + (UINT64_C(1) << 52);
     return carries >> 63;
 }
 

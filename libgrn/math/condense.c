@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "math/gsl.h"
-#include "math/summary.h"
 
 /* Below this, what is left of a Lanczos vector is rounding, and no more values are distinct. */
 static const double EXHAUSTED = 1e-7;
@@ -97,9 +96,9 @@ static void line_weights(const grn_perceptron_shape *shape, const grn_nodes *nod
         line[1][k] = (double)nodes->masses[k] * ((double)nodes->inputs[k] - mean) / sqrt(variance);
 }
 
-grn_goal_summary grn_summarise_goals(const grn_perceptron_shape *shape, const grn_nodes *nodes,
-                                     const float *goals, const float *shadows, int64_t samples,
-                                     double energy)
+grn_goal_summary grn_summarise_goals(const grn_kernels *kernels, const grn_perceptron_shape *shape,
+                                     const grn_nodes *nodes, const float *goals,
+                                     const float *shadows, int64_t samples, double energy)
 {
     double line[2][GRN_MAX_NODES];
     line_weights(shape, nodes, line);
@@ -107,11 +106,11 @@ grn_goal_summary grn_summarise_goals(const grn_perceptron_shape *shape, const gr
     for (int64_t k = 0; k < shape->nodes; k++) {
         const double mass = nodes->masses[k];
         summary.noise_along +=
-            mass * grn_dot_floats(shadows + k * samples, shadows + k * samples, samples) /
+            mass * kernels->dot_floats(shadows + k * samples, shadows + k * samples, samples) /
             (double)samples;
         for (int64_t j = 0; j < shape->nodes; j++) {
-            const double product = grn_dot_floats(goals + k * shape->stride,
-                                                  goals + j * shape->stride, shape->outputs);
+            const double product = kernels->dot_floats(goals + k * shape->stride,
+                                                       goals + j * shape->stride, shape->outputs);
             summary.explained += j == k ? mass * product : 0;
             summary.noise -= (line[0][k] * line[0][j] + line[1][k] * line[1][j]) * product;
             summary.noise_along -= mass * (double)nodes->masses[j] * product * product;

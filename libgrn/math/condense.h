@@ -29,8 +29,8 @@ typedef struct grn_goal_summary {
 
 /* `goals` are the nodes', and `shadows` their dot products with each sample's goals, whose mean
  * square is `energy`. */
-grn_goal_summary grn_summarise_goals(const grn_perceptron_shape *shape, const grn_nodes *nodes,
-                                     const float *goals, const float *shadows, int64_t samples,
-                                     double energy);
+grn_goal_summary grn_summarise_goals(const grn_kernels *kernels, const grn_perceptron_shape *shape,
+                                     const grn_nodes *nodes, const float *goals,
+                                     const float *shadows, int64_t samples, double energy);
 
 #endif

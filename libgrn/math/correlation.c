@@ -4,7 +4,6 @@
 
 #include "core/executor.h"
 #include "math/blas.h"
-#include "math/summary.h"
 
 enum {
     LINE = 16,
@@ -13,9 +12,9 @@ enum {
 static const float DELICATE =
     1.15F; /* information past r^2 = 0.9, where 1 - r^2 needs more digits */
 
-static float inverse_length(const float *profile, int64_t rows)
+static float inverse_length(const grn_kernels *kernels, const float *profile, int64_t rows)
 {
-    const double squares = grn_dot_floats(profile, profile, rows);
+    const double squares = kernels->dot_floats(profile, profile, rows);
     return squares > 0 ? (float)(1 / sqrt(squares)) : 0;
 }
 
@@ -25,21 +24,24 @@ grn_status grn_correlator_init(grn_pool *pool, const float *profiles, int64_t co
     *correlator = (grn_correlator){.profiles = profiles, .rows = rows, .information = information};
     GRN_NEW(pool, correlator->scales, count + LINE);
     for (int64_t i = 0; i < count; i++)
-        correlator->scales[i] = inverse_length(profiles + i * rows, rows);
+        correlator->scales[i] =
+            inverse_length(pool->ctx->settings.kernels, profiles + i * rows, rows);
     return GRN_OK;
 }
 
-static float careful_information(const float *a, const float *b, int64_t rows)
+static float careful_information(const grn_kernels *kernels, const float *a, const float *b,
+                                 int64_t rows)
 {
-    const double product = grn_dot_floats(a, b, rows);
+    const double product = kernels->dot_floats(a, b, rows);
     const double squared =
-        product * product / (grn_dot_floats(a, a, rows) * grn_dot_floats(b, b, rows));
+        product * product / (kernels->dot_floats(a, a, rows) * kernels->dot_floats(b, b, rows));
     return (float)copysign(log1p(-fmin(squared, 0.999999)) / 2, product);
 }
 
 grn_status grn_correlate(grn_context *ctx, const grn_correlator *correlator, const float *profiles,
                          int64_t columns, int64_t regulators, float *values, int64_t stride)
 {
+    const grn_kernels *kernels = ctx->settings.kernels;
     const int64_t rows = correlator->rows, most = LINE * grn_blocks(WORK_A_POLL, columns * rows);
     for (int64_t first = 0; first < regulators; first += most) {
         GRN_TRY(grn_poll(ctx));
@@ -50,12 +52,18 @@ grn_status grn_correlate(grn_context *ctx, const grn_correlator *correlator, con
     }
     for (int64_t column = 0; column < columns; column++, profiles += rows, values += stride) {
         GRN_TRY(grn_poll(ctx));
-        ctx->settings.kernels->finish_correlations(values, correlator->scales,
-                                                   inverse_length(profiles, rows), regulators,
-                                                   correlator->information);
-        for (int64_t r = 0; correlator->information && r < regulators; r++)
-            if (fabsf(values[r]) > DELICATE)
-                values[r] = careful_information(profiles, correlator->profiles + r * rows, rows);
+        kernels->finish_correlations(values, correlator->scales,
+                                     inverse_length(kernels, profiles, rows), regulators,
+                                     correlator->information);
+        for (int64_t line = 0; correlator->information && line < regulators; line += LINE) {
+            int delicate = 0;
+            for (int i = 0; i < LINE; i++)
+                delicate += fabsf(values[line + i]) > DELICATE;
+            for (int64_t r = line; delicate && r < line + LINE; r++)
+                if (fabsf(values[r]) > DELICATE)
+                    values[r] = careful_information(kernels, profiles,
+                                                    correlator->profiles + r * rows, rows);
+        }
     }
     return GRN_OK;
 }

@@ -11,9 +11,7 @@ enum {
     MAX_SWEEPS = 1000,
     MAX_HALVINGS = 20
 };
-static const double TOLERANCE = 2e-5,
-                    FLOAT_NOISE = 5e-7; /* of the gradient; the first is a share of the penalty */
-static const double LOSS_NOISE = 1e-5;
+static const double GRADIENT_NOISE = 5e-7, LOSS_NOISE = 1e-5; /* of single precision */
 static const float FLATTEST = 1e-7F;
 
 typedef struct {
@@ -102,7 +100,7 @@ grn_status grn_logistic_solve(grn_pool *pool, const grn_logistic_problem *proble
         .problem = problem,
         .task = {.variables = problem->variables, .stride = stride, .weights = problem->weights},
         .penalty = (float)penalty,
-        .tolerance = (float)(TOLERANCE * penalty + FLOAT_NOISE)};
+        .tolerance = (float)(problem->tolerance * penalty + GRADIENT_NOISE)};
     float *residuals, *gradients;
     int64_t *open;
     GRN_NEW(&scratch, work.task.fitted, stride);

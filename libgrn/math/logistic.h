@@ -18,6 +18,7 @@ typedef struct grn_logistic_problem {
     int64_t count, stride;
     const float *weights; /* summing to 1 */
     const bool *closed;   /* by variable: it never enters */
+    double tolerance;     /* of the optimality conditions, as a share of the penalty */
 } grn_logistic_problem;
 
 typedef struct grn_logistic_fit {

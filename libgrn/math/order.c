@@ -13,9 +13,7 @@ enum {
 /* An integer that grows as the value falls. */
 static uint64_t key_of(double value)
 {
-    uint64_t bits;
-    value += 0.0; /* -0 becomes 0 */
-    memcpy(&bits, &value, sizeof bits);
+    const uint64_t bits = grn_bits_of(value + 0.0); /* -0 becomes 0 */
     return bits >> 63 ? bits : ~bits & (UINT64_MAX >> 1);
 }
 

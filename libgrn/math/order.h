@@ -4,6 +4,14 @@
 
 #include "core/pool.h"
 
+/* Those of values that are not negative are in the order of the values, and NaN comes last. */
+static inline uint64_t grn_bits_of(double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
 typedef struct grn_entry {
     double value;
     int64_t index;

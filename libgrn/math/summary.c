@@ -61,20 +61,3 @@ grn_spread grn_standardise(double *values, const double *weights, int64_t count)
         values[i] = (values[i] - spread.mean) * scale;
     return spread;
 }
-
-double grn_dot_floats(const float *a, const float *b, int64_t count)
-{
-    enum {
-        CHAINS = 8
-    }; /* hide the latency of adding */
-    double sums[CHAINS] = {0}, sum = 0;
-    int64_t i = 0;
-    for (; i + CHAINS <= count; i += CHAINS)
-        for (int j = 0; j < CHAINS; j++)
-            sums[j] += (double)a[i + j] * (double)b[i + j];
-    for (; i < count; i++)
-        sum += (double)a[i] * (double)b[i];
-    for (int j = 0; j < CHAINS; j++)
-        sum += sums[j];
-    return sum;
-}

@@ -29,9 +29,6 @@ grn_spread grn_spread_of(const double *values, int64_t count);
  */
 grn_spread grn_standardise(double *values, const double *weights, int64_t count);
 
-/* In double precision. */
-double grn_dot_floats(const float *a, const float *b, int64_t count);
-
 static inline double grn_z_score(double value, grn_spread spread)
 {
     return spread.deviation > 0 ? (value - spread.mean) / spread.deviation : 0;

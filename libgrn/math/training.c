@@ -81,8 +81,9 @@ static grn_status condense(grn_trainer *trainer, int64_t index, const double *va
     for (int64_t row = 0; row < rows; row += shape->nodes) {
         input *given = &trainer->inputs[first + row / shape->nodes];
         const grn_goal_summary summary = grn_summarise_goals(
-            shape, &given->nodes, goals + row * shape->stride, trainer->values + row * samples,
-            samples, training->goal_energy - (given->self >= 0 ? given->energy : 0));
+            trainer->ctx->settings.kernels, shape, &given->nodes, goals + row * shape->stride,
+            trainer->values + row * samples, samples,
+            training->goal_energy - (given->self >= 0 ? given->energy : 0));
         given->schedule = grn_schedule_start(shape, &given->nodes, summary,
                                              training->rate / (1 - training->momentum),
                                              (double)samples * (double)training->epochs);

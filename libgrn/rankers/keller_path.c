@@ -4,11 +4,13 @@
 
 #include "core/executor.h"
 #include "math/logistic.h"
-#include "math/summary.h"
 
 enum {
     BLOCK = 64 /* targets in a unit */
 };
+
+/* The path has only to find the best penalty, whose fits are then polished. */
+static const double PATH_TOLERANCE = 3e-3, FINAL_TOLERANCE = 2e-5;
 
 /* A unit's result. The terms of its targets follow, one after another. */
 typedef struct {
@@ -28,6 +30,7 @@ typedef struct {
     const grn_keller_problem *problem;
     float *labels; /* [target][row] */
     int64_t blocks, step;
+    double tolerance;
     level *before, *after, *best;
 } path_job;
 
@@ -69,8 +72,9 @@ static grn_status compute_block(const void *argument, int64_t unit, grn_worker *
     GRN_SCRATCH(pool, worker->pool.ctx);
     const int64_t count = GRN_MIN(BLOCK, problem->targets.count - unit % job->blocks * BLOCK);
     const grn_logistic_problem regression = {
-        binary->values, binary->regulators.count, binary->stride,
-        problem->weights + unit / job->blocks * binary->stride, binary->follows_twin};
+        binary->values,       binary->regulators.count,
+        binary->stride,       problem->weights + unit / job->blocks * binary->stride,
+        binary->follows_twin, job->tolerance};
     grn_logistic_fit fits[BLOCK];
     GRN_TRY(start_fits(&pool, job, unit, count, fits));
     GRN_TRY(grn_logistic_solve(
@@ -84,8 +88,8 @@ static grn_status compute_block(const void *argument, int64_t unit, grn_worker *
                                           terms * (int64_t)sizeof(grn_coefficient)));
     block_fit *result = worker->bytes;
     grn_coefficient *term = result->terms;
-    const double effective =
-        1 / grn_dot_floats(regression.weights, regression.weights, binary->stride);
+    const double effective = 1 / pool.ctx->settings.kernels->dot_floats(
+                                     regression.weights, regression.weights, binary->stride);
     for (int64_t i = 0; i < count; i++) {
         result->counts[i] = (int32_t)fits[i].count;
         result->criterion -= effective * fits[i].loss;
@@ -130,12 +134,38 @@ static grn_status take_step(grn_context *ctx, path_job *job, double *criterion, 
     GRN_NEW_OBJECT(&pool, job->after);
     GRN_NEW(&job->after->object.pool, job->after->blocks, stage.units);
     GRN_TRY(grn_execute(ctx, &stage));
+    *criterion = 0;
+    *used = 0;
     for (int64_t unit = 0; unit < stage.units; unit++) {
         *criterion += job->after->blocks[unit]->criterion;
         *used += job->after->blocks[unit]->used;
     }
     replace(&job->before, job->after);
     return GRN_OK;
+}
+
+/* Ends with the step at the chosen penalty, and its fits as the latest. */
+static grn_status walk_path(grn_context *ctx, path_job *job)
+{
+    const grn_keller_problem *problem = job->problem;
+    double best = -HUGE_VAL, criterion;
+    int64_t chosen = 0, used;
+    job->tolerance = PATH_TOLERANCE;
+    for (; job->step < problem->penalty_count &&
+           (job->step <= chosen + problem->patience || !problem->patience);
+         job->step++) {
+        GRN_TRY(take_step(ctx, job, &criterion, &used));
+        if (criterion > best || used == 0 || !problem->choose) {
+            replace(&job->best, job->before);
+            chosen = job->step;
+            /* An empty network is the answer only if every penalty gives it. */
+            best = used ? criterion : -HUGE_VAL;
+        }
+    }
+    replace(&job->before, job->best);
+    job->step = chosen;
+    job->tolerance = FINAL_TOLERANCE;
+    return take_step(ctx, job, &criterion, &used);
 }
 
 /* Any split of a coefficient among twins is as good, and only an even one favours none of them. */
@@ -163,26 +193,11 @@ grn_status grn_keller_solve(grn_context *ctx, const grn_keller_problem *problem,
     GRN_TRY(grn_pool_defer(&pool, release_levels, &job));
     GRN_TRY(grn_profiles(&pool, problem->design, problem->targets.genes, problem->targets.count,
                          (grn_scaling){.kind = GRN_SCALE_HALVES}, &job.labels));
-    double best = -HUGE_VAL;
-    for (int64_t worse = 0;
-         job.step < problem->penalty_count && (worse < problem->patience || !problem->patience);
-         job.step++) {
-        double criterion = 0;
-        int64_t used = 0;
-        GRN_TRY(take_step(ctx, &job, &criterion, &used));
-        if (criterion > best || used == 0 || !problem->choose) {
-            replace(&job.best, job.before);
-            *penalty = problem->penalties[job.step];
-            /* An empty network is the answer only if every penalty gives it. */
-            best = used ? criterion : -HUGE_VAL;
-            worse = 0;
-        } else {
-            worse++;
-        }
-    }
+    GRN_TRY(walk_path(ctx, &job));
+    *penalty = problem->penalties[job.step];
 
-    for (int64_t unit = 0; job.best && unit < job.blocks * problem->times; unit++) {
-        const block_fit *block = job.best->blocks[unit];
+    for (int64_t unit = 0; job.before && unit < job.blocks * problem->times; unit++) {
+        const block_fit *block = job.before->blocks[unit];
         const grn_coefficient *term = block->terms;
         for (int64_t i = 0; i < BLOCK; i++)
             for (const grn_coefficient *end = term + block->counts[i]; term < end; term++)

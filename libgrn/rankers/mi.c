@@ -73,14 +73,10 @@ grn_status grn_network_of_associations(const grn_run *run, const grn_association
         GRN_TRY(grn_poll(run->pool->ctx));
         if (associations->target_columns[t] < 0)
             continue;
-        const float *restrict values =
-            associations->values + associations->target_columns[t] * associations->stride;
-        double *restrict scores = (*network)->scores + t * regulators;
-        int8_t *restrict signs = (*network)->signs + t * regulators;
-        for (int64_t r = 0; r < count; r++)
-            scores[r] = (double)fabsf(values[r]);
-        for (int64_t r = 0; has_signs && r < count; r++)
-            signs[r] = (int8_t)((values[r] > 0) - (values[r] < 0));
+        run->pool->ctx->settings.kernels->widen(
+            associations->values + associations->target_columns[t] * associations->stride, count,
+            (*network)->scores + t * regulators,
+            has_signs ? (*network)->signs + t * regulators : NULL);
         grn_network_spread_target(*network, t, associations->regulators.places, count);
     }
     return GRN_OK;

@@ -34,7 +34,7 @@ typedef struct grn_run {
 typedef struct grn_method {
     const char *name, *summary;
     const grn_option_spec *options;
-    bool ignores_resampling, fits_model, uses_device;
+    bool ignores_resampling, fits_model, uses_device, leaves_unscored;
 
     /* Set if the method refines another's network: the method of its part "source". */
     const char *default_source;

@@ -4,7 +4,6 @@
 
 #include "core/executor.h"
 #include "data/profiles.h"
-#include "math/summary.h"
 #include "math/training.h"
 #include "opencl/engine.h"
 #include "rankers/ranker.h"
@@ -163,7 +162,8 @@ static grn_status load_goals(grn_pool *pool, regnann_job *job)
         const float *row = goals + output * samples;
         GRN_TRY(grn_poll(pool->ctx));
         keys[output] = grn_name_hash(genes->items[job->targets.genes[output]]);
-        job->training.goal_energy += grn_dot_floats(row, row, samples) / (double)samples;
+        job->training.goal_energy +=
+            pool->ctx->settings.kernels->dot_floats(row, row, samples) / (double)samples;
         for (int64_t m = 0; by_sample && m < samples; m++)
             by_sample[m * outputs + output] = row[m];
     }

@@ -46,7 +46,8 @@ static grn_status account(grn_context *ctx, const grn_dataset *data, grn_result 
         if (result->statuses[t] == GRN_TARGET_NO_REGULATORS)
             grn_examples_add(&unregulated, network->targets->items[t]);
     }
-    result->complete &= !grn_network_has_unscored(network);
+    if (result->ranker->part_count > 0 || result->ranker->method->leaves_unscored)
+        result->complete &= !grn_network_has_unscored(network);
 
     if (constant.count)
         grn_log(ctx, GRN_LOG_WARNING, "constant genes have no edges (%lld): %s",

@@ -115,7 +115,7 @@ def bench_keller(setup: Setup) -> None:
 
         ours = np.empty((genes, 1))
         run_api(setup.grn, values, "keller", ours, penalty=0.05, targets=targets[:1])
-        fit = LogisticRegression(l1_ratio=1, C=1 / (0.05 * samples), fit_intercept=False, solver="liblinear", tol=1e-9)
+        fit = LogisticRegression(l1_ratio=1, C=1 / (0.05 * samples), fit_intercept=False, solver="liblinear", tol=1e-7)
         expected = abs(fit.fit(2 * signs[1:].T, signs[0]).coef_[0])
         by_glmnet = abs(run_r(setup, signs, "glmnet", 1, 0.05, points)[1])
         errors = [abs(ours[1:, 0] - other).max() for other in (expected, by_glmnet)]
