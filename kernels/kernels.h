@@ -16,6 +16,8 @@ enum {
     GRN_SPLINE_GROUP = 16,    /* regulators at a time */
     GRN_SPLINE_LOOKAHEAD = 8, /* spare points after the last, which prefetching reads */
     GRN_BINNED_COLUMNS = 64,  /* in a tile */
+    GRN_SPLIT_LANES = 16,     /* candidate predictors at a time */
+    GRN_SMALL_NODE = 24,      /* the most rows that are compared in pairs */
     GRN_KINETIC_LANES = 16    /* experiments in a batch */
 };
 
@@ -78,6 +80,64 @@ typedef struct grn_logistic_task {
 typedef struct grn_logistic_sums {
     float loss, curvature;
 } grn_logistic_sums;
+
+#define GRN_IMPOSSIBLE (-1e6F) /* as log odds */
+
+/* Of `count` candidates, a multiple of 16, with two columns each: all first ones, then all second.
+ */
+typedef struct grn_selection_task {
+    int64_t count;
+    const float *gram;     /* [2 x count][2 x count] */
+    const float *products; /* of the columns with the response */
+    const float *diagonal; /* [3][count]: each one's own block of `gram` */
+    const float *log_odds;
+    float squares, half_rows;
+    float *factors, *blocks; /* scratch: [2 x members][2 x count], and [3][count] */
+    float *chances, *coefficients;
+} grn_selection_task;
+
+/* A weight and a weighted sum in one word, so that one addition adds both. */
+static inline int64_t grn_tally(int32_t weight, int32_t sum)
+{
+    return sum * (INT64_C(1) << 32) + weight;
+}
+
+static inline int32_t grn_tally_weight(int64_t tally)
+{
+    return (int32_t)(tally & INT32_MAX);
+}
+
+static inline int32_t grn_tally_sum(int64_t tally)
+{
+    return (int32_t)(tally >> 32);
+}
+
+typedef struct grn_predictor {
+    const uint8_t *bins; /* by row */
+    int32_t bin_count;
+
+    /* If most rows are in one bin, the others as row << 8 | bin. Otherwise NULL and INT64_MAX. */
+    int32_t common_bin;
+    const uint32_t *rare;
+    int64_t rare_count;
+} grn_predictor;
+
+/* A node of a tree. */
+typedef struct grn_split_task {
+    const grn_predictor *predictors;
+    const int32_t *rows;
+    int64_t count, total;
+    const int64_t *tallies; /* by row */
+    const int64_t *present; /* the same, but 0 outside the node; or NULL */
+    int64_t *histogram;     /* zeroed scratch, [bin][GRN_SPLIT_LANES] */
+    int32_t *table;         /* scratch, [GRN_SMALL_NODE][GRN_SPLIT_LANES] */
+} grn_split_task;
+
+typedef struct grn_split {
+    float gain;        /* the weighted squared error that it removes */
+    int32_t predictor; /* -1 if no candidate gains anything */
+    int32_t cut;       /* the last bin on the left */
+} grn_split;
 
 /* Rows of `stride` doubles, a multiple of the kernels' lasso_width, padded with zeros. */
 typedef struct grn_matrix {
@@ -195,6 +255,13 @@ typedef struct grn_perceptron_task {
     X(grn_logistic_sums, logistic_linearise, (const grn_logistic_task *task)) \
     /* One round of coordinate descent on the quadratic model. Gives the largest gradient removed. */ \
     X(float, logistic_sweep, (const grn_logistic_task *task, grn_coefficient *terms, int64_t count, float penalty, float curvature, bool only_active)) \
+    \
+    /* Each candidate's chance to join the members, and its coefficients. Gives the chance of none. */ \
+    X(float, weigh_candidates, (const grn_selection_task *task, const int32_t *members, int count, float log_places)) \
+    \
+    /* The best split by up to GRN_SPLIT_LANES candidates. The first is for small nodes. */ \
+    X(grn_split, split_by_pairs, (const grn_split_task *task, const int32_t *candidates, int count)) \
+    X(grn_split, split_by_histogram, (const grn_split_task *task, const int32_t *candidates, int count)) \
     \
     /* Takes `steps` Euler-Maruyama steps of length `step`. */ \
     X(void, kinetic_advance, (const grn_kinetic_task *task, int64_t steps, float step)) \

@@ -7,7 +7,9 @@ kernel_sources = files(
   'perceptron.c',
   'ranks.c',
   'rules.c',
+  'selection.c',
   'spline.c',
+  'splits.c',
   'table.c',
 )
 kernel_choice = files('choose.c')

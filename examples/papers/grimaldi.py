@@ -27,18 +27,18 @@ SMALLEST_MODULE, LARGEST_MODULE = 7, 104
 class Trial:
     genes: int = 100
     samples_per_gene: float = 2
-    topology: str = "barabasi-albert"
+    topology: str = "erdos-renyi"
     power: float = 1
-    degree: float = 1
+    degree: float = 2
     preparation: str = "none"
 
 
 SWEEPS: dict[str, dict[object, Trial]] = {
-    "genes, Barabasi-Albert": {n: Trial(genes=n) for n in (50, 100, 200)},
-    "genes, Erdos-Renyi": {n: Trial(genes=n, topology="erdos-renyi") for n in (50, 100, 200)},
+    "genes, Barabasi-Albert": {n: Trial(genes=n, topology="barabasi-albert") for n in (50, 100, 200)},
+    "genes, Erdos-Renyi": {n: Trial(genes=n) for n in (50, 100, 200)},
     "samples per gene": {n: Trial(samples_per_gene=n) for n in (0.25, 0.5, 1, 2, 4)},
-    "mean degree": {n: Trial(topology="erdos-renyi", degree=n) for n in (1, 2, 4, 8)},
-    "power": {n: Trial(power=n) for n in (0.5, 1, 1.5, 2)},
+    "mean degree": {n: Trial(degree=n) for n in (1, 2, 4, 8)},
+    "power": {n: Trial(topology="barabasi-albert", power=n) for n in (0.5, 1, 1.5, 2)},
     "preparation": {n: Trial(preparation=n) for n in ("rescale", "z-score", "rank", "difference")},
 }
 LEARNING: list[dict[str, object]] = [
@@ -93,7 +93,7 @@ def show_sweeps(seeds: range, plots: Path) -> None:
 def show_thresholds(seeds: range) -> None:
     body = []
     for generator in GENERATORS:
-        for trial in (Trial(), Trial(topology="erdos-renyi")):
+        for trial in (Trial(topology="barabasi-albert"), Trial()):
             fixed = [measure(generator, trial, seed, METHODS[:1], "--threshold=0.5") for seed in seeds]
             doubled = replace(trial, samples_per_gene=2 * trial.samples_per_gene)
             held_out = [measure(generator, doubled, seed, METHODS, "--hold-out=0.5") for seed in seeds]
@@ -124,12 +124,14 @@ def components(edges: list[list[str]]) -> list[set[str]]:
 
 
 def cut_modules(edges: list[list[str]]) -> list[set[str]]:
-    """Split each connected component that is too large, by removing its regulator with the most targets."""
+    """Split each connected component that is too large, by taking out its regulator with the most targets."""
     modules = []
     for group in components(edges):
         inside = [edge for edge in edges if edge[0] in group]
         if len(group) > LARGEST_MODULE:
             hub = Counter(sorted(edge[0] for edge in inside)).most_common(1)[0][0]
+            regulon = [edge for edge in inside if edge[0] == hub]
+            modules += cut_modules(regulon) if len(regulon) < LARGEST_MODULE else []
             modules += cut_modules([edge for edge in inside if hub not in edge[:2]])
         elif len(group) >= SMALLEST_MODULE:
             modules.append(group)
@@ -146,7 +148,7 @@ def show_modules(ecoli: Path, plots: Path) -> None:
             genes.write_text("\n".join(sorted(module)))
             found.append(compare(METHODS, *UNDIRECTED, PAPER_SCALING, "--genes", genes, "--gold", gold, table))
     body = []
-    for low, high in ((SMALLEST_MODULE, 9), (10, 19), (20, LARGEST_MODULE)):
+    for low, high in ((SMALLEST_MODULE, 9), (10, 19), (20, 49), (50, LARGEST_MODULE)):
         some = [measures for measures, size in zip(found, sizes, strict=True) if low <= size <= high]
         cells = [cell(some, "clr", "random_aupr"), *(cell(some, method, "aupr") for method in METHODS)]
         body.append([f"{low} to {high}", len(some), *cells])

@@ -65,6 +65,11 @@ GRN_FALLIBLE grn_status grn_dataset_set_regulators(grn_dataset *dataset, const c
 GRN_FALLIBLE grn_status grn_dataset_set_targets(grn_dataset *dataset, const char *const *names,
                                                 int64_t count);
 
+/* Edges that are known or suspected, for the methods that take a prior; NULL removes them. Edges
+ * that do not lead from a regulator to a gene of the dataset are logged; if none does, the call
+ * fails. */
+GRN_FALLIBLE grn_status grn_dataset_set_prior(grn_dataset *dataset, const grn_network *prior);
+
 typedef enum grn_perturbation {
     GRN_KNOCKOUT,
     GRN_KNOCKDOWN,

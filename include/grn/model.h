@@ -39,7 +39,9 @@ typedef enum grn_start {
     GRN_START_WILDTYPE
 } grn_start;
 
-/* The state with `count` genes knocked out: H max(0, b0 + B x0) + (1 - H) x0, from the start x0. */
+/* The state with `count` genes knocked out: H max(0, b0 + B x0) + (1 - H) x0, from the start x0.
+ * auto's model instead joins the effects of the single knock-outs, if it has them all and is asked
+ * to start from them. */
 GRN_FALLIBLE grn_status grn_model_predict_knockout(const grn_model *model, const int64_t *genes,
                                                    int64_t count, grn_start start, double *state);
 

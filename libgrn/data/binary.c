@@ -5,21 +5,6 @@
 #include "core/executor.h"
 #include "math/order.h"
 
-static grn_status sort_by_name(grn_pool *pool, const grn_design *design, grn_varying *sorted)
-{
-    const grn_gene_subset *listed = &design->data->regulators;
-    int64_t *order, *genes;
-    GRN_TRY(grn_names_sorted(pool, listed->names, &order));
-    GRN_NEW(pool, genes, listed->count);
-    for (int64_t i = 0; i < listed->count; i++)
-        genes[i] = listed->genes[order[i]];
-    GRN_TRY(
-        grn_design_varying(pool, design, &(grn_gene_subset){NULL, genes, listed->count}, sorted));
-    for (int64_t i = 0; i < sorted->count; i++)
-        sorted->places[i] = order[sorted->places[i]];
-    return GRN_OK;
-}
-
 static grn_status find_twins(grn_context *ctx, int64_t rows, grn_binary *binary)
 {
     GRN_SCRATCH(pool, ctx);
@@ -54,7 +39,8 @@ grn_status grn_binary_init(grn_pool *pool, const grn_design *design, int64_t pad
 {
     grn_design_column column;
     GRN_TRY(grn_design_column_init(pool, design, &column));
-    GRN_TRY(sort_by_name(pool, design, &binary->regulators));
+    GRN_TRY(
+        grn_design_varying_by_name(pool, design, &design->data->regulators, &binary->regulators));
     GRN_TRY(grn_varying_by_gene(pool, design->data, &binary->regulators, &binary->regulator_of));
     const int64_t count = binary->regulators.count;
     binary->stride = grn_blocks(design->count, padding) * padding;

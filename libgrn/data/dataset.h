@@ -46,6 +46,7 @@ struct grn_dataset {
     int32_t *indexes;
 
     grn_gene_subset all, regulators, targets;
+    const grn_network *prior; /* or NULL */
     grn_sample *sample_info;
     grn_names *stimuli;
     int64_t series_count;
@@ -80,6 +81,14 @@ static inline grn_status grn_dataset_select(grn_dataset *dataset, const grn_name
 static inline bool grn_sample_in_series(const grn_sample *sample)
 {
     return sample->previous >= 0 || sample->followed;
+}
+
+/* The gene that a sample knocks out by itself, or -1. */
+static inline int64_t grn_sample_knockout(const grn_sample *info)
+{
+    return info->perturbed_count == 1 && info->perturbed[0].kind == GRN_KNOCKOUT
+               ? info->perturbed[0].gene
+               : -1;
 }
 
 #endif

@@ -129,6 +129,9 @@ grn_status grn_dataset_derive(grn_pool *pool, const grn_dataset *from, const grn
         GRN_NEW(&to->object.pool, to->offsets, genes->count + 1);
     GRN_TRY(copy_role(&scratch, &from->regulators, "regulators", to, &to->regulators));
     GRN_TRY(copy_role(&scratch, &from->targets, "targets", to, &to->targets));
+    if (from->prior)
+        GRN_TRY(grn_pool_hold(&to->object.pool, from->prior));
+    to->prior = from->prior;
     GRN_TRY(copy_samples(from, how->anonymous, new_sample, to));
     return derive_values(&scratch, from, how, new_sample, to);
 }

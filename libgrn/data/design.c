@@ -153,7 +153,9 @@ grn_status grn_design_column_init(grn_pool *pool, const grn_design *design,
 
 double *grn_design_predictor(const grn_design *design, int64_t gene, grn_design_column *column)
 {
-    const double *levels = grn_dataset_fetch(design->data, gene, column->samples);
+    const double *levels = design->activities && design->activities[gene]
+                               ? design->activities[gene]
+                               : grn_dataset_fetch(design->data, gene, column->samples);
     if (design->plain)
         return GRN_COPY(column->values, levels, design->count);
     for (int64_t row = 0; row < design->count; row++)

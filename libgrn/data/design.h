@@ -30,9 +30,10 @@ typedef struct grn_design {
     double *weights; /* positive, summing to 1 */
     int64_t count;
     int64_t count_before_resampling;
-    double tau;   /* 0 if it was not given and there are no series */
-    bool dynamic; /* whether Y differs from X */
-    bool plain;   /* whether the rows are just the samples, in order */
+    double tau;                /* 0 if it was not given and there are no series */
+    const double **activities; /* NULL, or by gene: NULL, or what stands for its X in each sample */
+    bool dynamic;              /* whether Y differs from X */
+    bool plain;                /* whether the rows are just the samples, in order */
 } grn_design;
 
 /* Pairs points up to `lags` steps apart. A `tau` of 0 asks for the median step. */

@@ -22,7 +22,7 @@ static grn_status gather_pool(grn_pool *pool, const grn_dataset *data, sample_po
     members->wildtypes = members->count;
     for (int64_t s = 0; s < data->samples->count; s++) {
         const grn_sample *info = &data->sample_info[s];
-        if (info->perturbed_count == 1 && info->perturbed[0].kind == GRN_KNOCKOUT) {
+        if (grn_sample_knockout(info) >= 0) {
             members->samples[members->count++] = s;
             members->replicates[info->perturbed[0].gene]++;
         }

@@ -23,7 +23,8 @@ struct grn_model {
     grn_equation *equations; /* by gene */
     grn_term *terms;         /* by target, then by regulator */
     int64_t term_count, term_capacity;
-    grn_knockouts knockouts; /* filled when the run ends */
+    grn_knockouts knockouts; /* filled when the run ends, unless the next is set */
+    bool combines_effects;   /* the knock-outs have no noise, and predict by themselves */
 };
 
 GRN_MUST_CHECK grn_status grn_model_new(grn_pool *pool, const grn_names *genes, double tau,

@@ -28,6 +28,21 @@ grn_status grn_design_varying(grn_pool *pool, const grn_design *design,
     return GRN_OK;
 }
 
+grn_status grn_design_varying_by_name(grn_pool *pool, const grn_design *design,
+                                      const grn_gene_subset *listed, grn_varying *sorted)
+{
+    int64_t *order, *genes;
+    GRN_TRY(grn_names_sorted(pool, listed->names, &order));
+    GRN_NEW(pool, genes, listed->count);
+    for (int64_t i = 0; i < listed->count; i++)
+        genes[i] = listed->genes[order[i]];
+    GRN_TRY(
+        grn_design_varying(pool, design, &(grn_gene_subset){NULL, genes, listed->count}, sorted));
+    for (int64_t i = 0; i < sorted->count; i++)
+        sorted->places[i] = order[sorted->places[i]];
+    return GRN_OK;
+}
+
 grn_status grn_varying_by_gene(grn_pool *pool, const grn_dataset *data, const grn_varying *varying,
                                int64_t **indexes)
 {

@@ -14,6 +14,11 @@ typedef struct grn_varying {
 GRN_MUST_CHECK grn_status grn_design_varying(grn_pool *pool, const grn_design *design,
                                              const grn_gene_subset *subset, grn_varying *varying);
 
+/* The same, in order of their names. */
+GRN_MUST_CHECK grn_status grn_design_varying_by_name(grn_pool *pool, const grn_design *design,
+                                                     const grn_gene_subset *listed,
+                                                     grn_varying *sorted);
+
 /* For each gene of the data, its index in `varying`, or -1. */
 GRN_MUST_CHECK grn_status grn_varying_by_gene(grn_pool *pool, const grn_dataset *data,
                                               const grn_varying *varying, int64_t **indexes);

@@ -51,6 +51,8 @@ grn_status grn_model_write(const grn_model *model, const char *path)
     for (int64_t g = 0; g < genes; g++)
         if (knockouts->profiles[g])
             GRN_TRY(write_row(writer, TEXTS("knockout", names[g]), knockouts->profiles[g], genes));
+    if (model->combines_effects)
+        GRN_TRY(write_row(writer, TEXTS("effects"), NULL, 0));
     GRN_TRY(write_row(writer, TEXTS("end"), NULL, 0));
     return grn_writer_commit(writer);
 }
@@ -152,6 +154,9 @@ grn_status grn_model_read(grn_context *context, const char *path, grn_model **mo
         GRN_NEW(&made->object.pool, made->knockouts.profiles[gene], made->genes->count);
         GRN_TRY(read_numbers(&table, 2, made->knockouts.profiles[gene], made->genes->count));
     }
+    made->combines_effects = row_is(&table, "effects");
+    if (made->combines_effects)
+        GRN_TRY(read_numbers(&table, 1, NULL, 0));
     if (!row_is(&table, "end"))
         return GRN_TABLE_FAIL(&table,
                               "the model is truncated or damaged: its last row must be 'end'");

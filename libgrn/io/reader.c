@@ -1,4 +1,5 @@
 /* From a path and options to a dataset. */
+#include <grn/network.h>
 #include <grn/reader.h>
 #include <sys/stat.h>
 
@@ -15,6 +16,7 @@ enum {
     REGULATORS,
     TARGETS,
     GENES_IN,
+    PRIOR,
     SIDE_FILES = GENES_IN
 };
 static const grn_option_spec OPTIONS[] = {
@@ -23,6 +25,7 @@ static const grn_option_spec OPTIONS[] = {
     [TARGETS] = {"targets", GRN_OPTION_TEXT, "", NULL, "the path of a list of targets"},
     [GENES_IN] = {"genes-in", GRN_OPTION_CHOICE, "auto", "auto|rows|columns",
                   "whether a table's genes are its rows or its columns"},
+    [PRIOR] = {"prior", GRN_OPTION_TEXT, "", NULL, "the path of a prior network"},
     {0},
 };
 
@@ -74,6 +77,15 @@ static grn_status open_folder(grn_pool *pool, const char *folder, const char **t
     return GRN_OK;
 }
 
+static grn_status read_prior(grn_pool *pool, const char *path, grn_dataset *data)
+{
+    grn_network *prior;
+    GRN_TRY(grn_network_read(pool->ctx, path, &prior));
+    GRN_TRY(grn_pool_defer(pool, grn_release, prior));
+    GRN_TRY(grn_dataset_set_prior(data, prior));
+    return grn_names_append(data->sources, path);
+}
+
 grn_status grn_reader_read(const grn_reader *reader, const char *path, grn_dataset **dataset)
 {
     GRN_REQUIRE(reader, path && dataset);
@@ -109,6 +121,8 @@ grn_status grn_reader_read(const grn_reader *reader, const char *path, grn_datas
     for (int side = 0; side < SIDE_FILES; side++)
         if (*sides[side])
             GRN_TRY(grn_names_append(data->sources, sides[side]));
+    if (*grn_option_text(reader->options, PRIOR))
+        GRN_TRY(read_prior(&pool, grn_option_text(reader->options, PRIOR), data));
     *dataset = grn_retain(data);
     return GRN_OK;
 }

@@ -3,6 +3,7 @@
 
 #include "data/model.h"
 #include "math/gsl.h"
+#include "math/order.h"
 
 static bool are_genes(const grn_model *model, const int64_t *genes, int64_t count)
 {
@@ -53,6 +54,47 @@ static grn_status blend_knockouts(grn_pool *pool, const grn_model *model, const 
     return GRN_OK;
 }
 
+/* Two changes from `usual` together. Falls multiply and the rest add; that is then taken half way
+ * to the larger change, since regulation saturates, and half of any rise past both is dropped. */
+static double join_effects(double usual, double a, double b)
+{
+    const double independent =
+        a < usual && b < usual && a >= 0 && b >= 0 ? a * b / usual : a + b - usual;
+    const double joined = (independent + (fabs(a - usual) > fabs(b - usual) ? a : b)) / 2;
+    const double capped = (joined + fmin(joined, fmax(usual, fmax(a, b)))) / 2;
+    return fmin(usual, fmin(a, b)) >= 0 ? fmax(capped, 0) : capped;
+}
+
+/* False, with nothing done, unless every gene was knocked out alone. */
+static bool combine_effects(const grn_model *model, const bool *removed, const int64_t *genes,
+                            int64_t count, grn_entry *changes, double *state)
+{
+    const grn_knockouts *knockouts = &model->knockouts;
+    for (int64_t i = 0; i < count; i++)
+        if (!knockouts->profiles[genes[i]])
+            return false;
+    for (int64_t gene = 0; gene < model->genes->count; gene++) {
+        /* In order of size, so that the order in which they are named does not matter. */
+        int64_t found = 0;
+        for (int64_t i = 0; i < count; i++) {
+            int64_t place = found;
+            const grn_entry change = {knockouts->profiles[genes[i]][gene], genes[i]};
+            bool repeated = false;
+            for (int64_t j = 0; j < found; j++)
+                repeated |= changes[j].index == genes[i];
+            for (; !repeated && place > 0 && changes[place - 1].value > change.value; place--)
+                changes[place] = changes[place - 1];
+            changes[place] = change;
+            found += !repeated;
+        }
+        state[gene] = found ? changes[0].value : knockouts->median[gene];
+        for (int64_t i = 1; i < found; i++)
+            state[gene] = join_effects(knockouts->median[gene], state[gene], changes[i].value);
+        state[gene] = removed[gene] ? 0 : state[gene];
+    }
+    return true;
+}
+
 grn_status grn_model_predict_knockout(const grn_model *model, const int64_t *genes, int64_t count,
                                       grn_start start, double *state)
 {
@@ -62,6 +104,11 @@ grn_status grn_model_predict_knockout(const grn_model *model, const int64_t *gen
     bool *removed;
     double *initial;
     GRN_TRY(mark_genes(&pool, model, genes, count, &removed));
+    grn_entry *changes;
+    GRN_NEW(&pool, changes, count);
+    if (model->combines_effects && start == GRN_START_KNOCKOUTS &&
+        combine_effects(model, removed, genes, count, changes, state))
+        return GRN_OK;
     GRN_NEW(&pool, initial, model->genes->count);
     GRN_COPY(initial, model->knockouts.wildtype, model->genes->count);
     if (start == GRN_START_KNOCKOUTS)

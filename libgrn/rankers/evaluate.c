@@ -1,5 +1,6 @@
 /* Running a ranker's parts and then the ranker itself. */
 #include "core/executor.h"
+#include "data/prior.h"
 #include "rankers/ranker.h"
 
 enum {
@@ -20,8 +21,18 @@ uint64_t grn_run_seed(const grn_run *run)
 grn_status grn_run_design(const grn_run *run, const grn_options *options, grn_pool *pool,
                           grn_design *design)
 {
-    GRN_TRY(grn_design_init(pool, run->data, grn_option_real(options, GRN_DESIGN_TAU),
-                            grn_option_int(options, GRN_DESIGN_LAGS), run->resample, design));
+    return grn_run_steps(run, options, pool, grn_option_real(options, GRN_DESIGN_TAU),
+                         grn_option_int(options, GRN_DESIGN_LAGS), design);
+}
+
+grn_status grn_run_steps(const grn_run *run, const grn_options *options, grn_pool *pool, double tau,
+                         int64_t lags, grn_design *design)
+{
+    GRN_TRY(grn_design_init(pool, run->data, tau, lags, run->resample, design));
+    if (grn_flag_is_set(options, "activity")) {
+        GRN_TRY(grn_activities(pool, run->data, &design->activities));
+        design->dynamic = true;
+    }
     if (design->count_before_resampling < MIN_ROWS)
         return GRN_FAIL(pool->ctx, GRN_ERROR_DATA,
                         "too few samples: %s needs at least %d steady states or pairs of time "

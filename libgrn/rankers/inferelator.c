@@ -199,7 +199,10 @@ static grn_status run_inferelator(const grn_run *run, const grn_options *options
                        .unit_size = TARGETS_PER_UNIT * job.fit_size};
     GRN_OBTAIN(stage.output, grn_pool_allocate(run->pool, stage.units, (size_t)stage.unit_size));
     GRN_TRY(grn_execute(run->pool->ctx, &stage));
-    return collect(run, &job, stage.output, outcome);
+    GRN_TRY(collect(run, &job, stage.output, outcome));
+    if (job.design.activities)
+        outcome->model = NULL;
+    return GRN_OK;
 }
 
 const grn_method grn_method_inferelator = {

@@ -18,7 +18,7 @@ static const char *what_is_lacking(const grn_knockouts *knockouts, bool any_regu
 {
     if (knockouts->count == 0)
         return "single-gene knock-outs, and the data have none; name them in the knockout column "
-               "of a sample sheet, or use tlclr-inferelator";
+               "of a sample sheet, or use auto";
     if (!any_regulator)
         return "knock-outs of regulators, and none of the knocked-out genes is one";
     if (knockouts->pool_size < GRN_MIN_POOL)

@@ -25,6 +25,12 @@ double grn_ranker_interval(const grn_ranker *ranker)
     return grn_options_find(ranker->options, SHARED_OPTIONS[INTERVAL].name)->number;
 }
 
+bool grn_flag_is_set(const grn_options *options, const char *name)
+{
+    const grn_option *option = grn_options_find(options, name);
+    return option && option->number != 0;
+}
+
 static grn_status add_source(grn_ranker *ranker)
 {
     grn_pool *own = &ranker->object.pool;
@@ -128,7 +134,10 @@ const grn_combiner *grn_ranker_part_combiner(const grn_ranker *ranker, int64_t i
 
 bool grn_ranker_fits_model(const grn_ranker *ranker)
 {
-    bool fits = ranker && ranker->method->fits_model;
+    /* Equations in activities cannot be run forward. */
+    bool fits =
+        ranker && (grn_flag_is_set(ranker->options, "model") ||
+                   (ranker->method->fits_model && !grn_flag_is_set(ranker->options, "activity")));
     for (int64_t i = 0; i < grn_ranker_part_count(ranker); i++)
         fits = fits || grn_ranker_fits_model(grn_ranker_part_ranker(ranker, i));
     return fits;

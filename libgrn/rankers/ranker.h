@@ -34,7 +34,7 @@ typedef struct grn_run {
 typedef struct grn_method {
     const char *name, *summary;
     const grn_option_spec *options;
-    bool ignores_resampling, fits_model, uses_device, leaves_unscored;
+    bool ignores_resampling, fits_model, uses_device, uses_prior, leaves_unscored;
 
     /* Set if the method refines another's network: the method of its part "source". */
     const char *default_source;
@@ -67,6 +67,9 @@ struct grn_ranker {
 int64_t grn_ranker_resamples(const grn_ranker *ranker);
 double grn_ranker_interval(const grn_ranker *ranker);
 
+/* Whether it has this flag, and that is set. */
+bool grn_flag_is_set(const grn_options *options, const char *name);
+
 GRN_MUST_CHECK grn_status grn_ranker_copy(grn_pool *pool, const grn_ranker *original,
                                           grn_ranker **copy);
 
@@ -93,18 +96,26 @@ uint64_t grn_run_seed(const grn_run *run);
 enum {
     GRN_DESIGN_TAU,
     GRN_DESIGN_LAGS,
+    GRN_DESIGN_ACTIVITY,
     GRN_DESIGN_OPTION_COUNT
 };
 /* clang-format off */
+#define GRN_ACTIVITY_OPTION \
+    {"activity", GRN_OPTION_FLAG, "false", NULL, "use each regulator's activity, from its targets in the prior, instead of its expression"}
 #define GRN_DESIGN_OPTIONS \
     {"tau", GRN_OPTION_REAL, "0", "0 to 1e30", "the time constant of expression; 0 takes the median time step"}, \
-    {"lags", GRN_OPTION_INT, "2", "1 to 100", "pair the points of a series up to this many steps apart"}
+    {"lags", GRN_OPTION_INT, "2", "1 to 100", "pair the points of a series up to this many steps apart"}, \
+    GRN_ACTIVITY_OPTION
 /* clang-format on */
 
-/* The rows of a regression, or plain samples. Both fail, naming the method, if there are too few.
+/* The rows of a regression, by those options or by its own; or plain samples. All fail, naming the
+ * method, if there are too few.
  */
 GRN_MUST_CHECK grn_status grn_run_design(const grn_run *run, const grn_options *options,
                                          grn_pool *pool, grn_design *design);
+GRN_MUST_CHECK grn_status grn_run_steps(const grn_run *run, const grn_options *options,
+                                        grn_pool *pool, double tau, int64_t lags,
+                                        grn_design *design);
 GRN_MUST_CHECK grn_status grn_run_samples(const grn_run *run, const grn_options *options,
                                           grn_pool *pool, grn_design *design);
 

@@ -14,6 +14,10 @@
     X(clr)                                                                                         \
     X(aracne)                                                                                      \
     X(keller)                                                                                      \
+    X(forest)                                                                                      \
+    X(boosting)                                                                                    \
+    X(posterior)                                                                                   \
+    X(auto)                                                                                        \
     X(pipeline)
 
 #define DECLARE(name) extern const grn_method grn_method_##name;

@@ -68,6 +68,14 @@ static bool uses_device(const grn_ranker *ranker)
     return uses;
 }
 
+static bool uses_prior(const grn_ranker *ranker)
+{
+    bool uses = ranker->method->uses_prior || grn_flag_is_set(ranker->options, "activity");
+    for (int64_t i = 0; i < ranker->part_count; i++)
+        uses = uses || (ranker->parts[i].ranker && uses_prior(ranker->parts[i].ranker));
+    return uses;
+}
+
 static grn_status evaluate_on_device(grn_run run, grn_result *result, bool *opened)
 {
     GRN_SCRATCH(pool, run.pool->ctx);
@@ -116,10 +124,16 @@ grn_status grn_ranker_run(const grn_ranker *ranker, const grn_dataset *dataset, 
     made->seed = ctx->settings.seed;
     GRN_TRY(grn_ranker_copy(&made->object.pool, ranker, &made->ranker));
 
+    if (dataset->prior && !uses_prior(ranker))
+        grn_log(ctx, GRN_LOG_WARNING,
+                "%s does not use the prior; auto and posterior do, and so does any method with "
+                "activity=true",
+                ranker->method->name);
+
     const grn_run run = {.pool = &made->object.pool, .data = dataset};
     GRN_TRY(evaluate_somewhere(&run, made));
     grn_model *model = made->outcome.model;
-    if (model)
+    if (model && !model->combines_effects)
         GRN_TRY(grn_knockouts_measure(&model->object.pool, dataset, &model->knockouts));
     GRN_TRY(account(ctx, dataset, made));
     *result = grn_retain(made);

@@ -21,6 +21,7 @@ static const struct {
     [FLAG_TARGETS] = {"targets", "FILE", "only these genes are targets"},
     [FLAG_SAMPLES] = {"samples", "FILE", "a sample sheet: wild types, knock-outs and series"},
     [FLAG_GENES_IN] = {"genes-in", "rows|columns", "which way round the table is"},
+    [FLAG_PRIOR] = {"prior", "FILE", "a network of edges that are known or suspected"},
     [FLAG_GENES] = {"genes", "FILE", "keep only these genes"},
     [FLAG_PREPARE] = {"prepare", "NAME,...",
                       "transform the values first; grn methods lists the ways"},

@@ -20,6 +20,7 @@ typedef enum {
     FLAG_TARGETS,
     FLAG_SAMPLES,
     FLAG_GENES_IN,
+    FLAG_PRIOR,
     FLAG_GENES,
     FLAG_PREPARE,
     FLAG_EXCLUDE,
@@ -49,7 +50,8 @@ typedef enum {
 } flag;
 
 #define TAKES(name) (UINT64_C(1) << FLAG_##name)
-#define TAKES_READING (TAKES(REGULATORS) | TAKES(TARGETS) | TAKES(SAMPLES) | TAKES(GENES_IN))
+#define TAKES_READING                                                                              \
+    (TAKES(REGULATORS) | TAKES(TARGETS) | TAKES(SAMPLES) | TAKES(GENES_IN) | TAKES(PRIOR))
 #define TAKES_INPUT (TAKES_READING | TAKES(GENES) | TAKES(PREPARE))
 #define TAKES_SCORER_OPTIONS (TAKES(RULE) | TAKES(UNDIRECTED) | TAKES(ALL_PAIRS) | TAKES(THRESHOLD))
 #define TAKES_SCORING                                                                              \
@@ -135,7 +137,7 @@ DEFINE_OWN(simulator)
 /* steps.c: steps that several subcommands take. */
 void pass_flags(const invocation *call, uint64_t flags, grn_options *options);
 void apply_settings(const invocation *call, grn_options *options);
-grn_ranker *make_ranker(const invocation *call, const char *method);
+grn_ranker *make_ranker(const invocation *call, bool needs_model);
 grn_dataset *read_dataset(const invocation *call);
 grn_network *read_network(const invocation *call, const char *path);
 grn_result *run_ranker(const grn_ranker *ranker, const grn_dataset *data);

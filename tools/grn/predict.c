@@ -64,10 +64,7 @@ static void load_model(const invocation *call, request *wanted)
 
 static void fit_model(const invocation *call, request *wanted)
 {
-    const grn_ranker *ranker = make_ranker(call, "inferelator");
-    if (!grn_ranker_fits_model(ranker))
-        fail(EXIT_USAGE, "%s fits no model; use inferelator or a pipeline that has it",
-             grn_ranker_method(ranker));
+    const grn_ranker *ranker = make_ranker(call, true);
     wanted->data = read_dataset(call);
     if (call->values[FLAG_KNOCKOUTS])
         check(grn_gene_sets_read_for_dataset(wanted->data, call->values[FLAG_KNOCKOUTS],
@@ -131,10 +128,9 @@ static void run(const invocation *call)
 const subcommand predict_command = {
     .name = "predict",
     .usage = "(--knockouts FILE | --times T,T,...) [OPTION]... (INPUT | --model FILE)",
-    .summary =
-        "Predicts knock-outs of several genes, or a time course.\n"
-        "The default method is inferelator. With both --knockouts and --times, it writes one\n"
-        "course for each set of genes.",
+    .summary = "Predicts knock-outs of several genes, or a time course.\n"
+               "The default method is auto. With both --knockouts and --times, it writes one\n"
+               "course for each set of genes.",
     .example = "grn predict --knockouts pairs.txt -o predicted.tsv experiment",
     .flags = TAKES(METHOD) | TAKES(SET) | TAKES_INPUT | TAKES_RUN | TAKES(DEVICE) | TAKES(MODEL) |
              TAKES(KNOCKOUTS) | TAKES(START) | TAKES(TIMES) | TAKES(FROM) | TAKES(SAVE_MODEL) |

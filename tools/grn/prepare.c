@@ -13,7 +13,7 @@ const subcommand prepare_command = {
     .summary = "Writes the data as a project folder, after --genes and --prepare.\n"
                "Every command that reads INPUT takes those options too.",
     .example = "grn prepare --prepare depth,log1p -o prepared counts.tsv",
-    .flags = TAKES_INPUT | TAKES(OUTPUT) | TAKES(MEMORY),
+    .flags = (TAKES_INPUT & ~TAKES(PRIOR)) | TAKES(OUTPUT) | TAKES(MEMORY),
     .min_operands = 1,
     .max_operands = 1,
     .run = run,

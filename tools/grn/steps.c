@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "command.h"
 
@@ -15,19 +16,20 @@ void apply_settings(const invocation *call, grn_options *options)
         check(grn_options_set_text(options, call->settings[i].name, call->settings[i].value));
 }
 
-grn_ranker *make_ranker(const invocation *call, const char *method)
+grn_ranker *make_ranker(const invocation *call, bool needs_model)
 {
     grn_ranker *ranker;
-    check(grn_ranker_new(call->ctx,
-                         value_or(call, FLAG_METHOD, method ? method : "tlclr-inferelator-mcz"),
-                         &ranker));
+    check(grn_ranker_new(call->ctx, value_or(call, FLAG_METHOD, "auto"), &ranker));
     own_ranker(ranker);
-    if (!method && !call->values[FLAG_METHOD]) /* the default has to work on any data */
-        check(grn_ranker_set_text(ranker, "mcz.required", "false"));
+    if (needs_model && strcmp(grn_ranker_method(ranker), "auto") == 0)
+        check(grn_ranker_set_text(ranker, "model", "true"));
     for (int i = 0; i < call->setting_count; i++)
         check(grn_ranker_set_text(ranker, call->settings[i].name, call->settings[i].value));
-    if (call->values[FLAG_SAVE_MODEL] && !grn_ranker_fits_model(ranker))
-        fail(EXIT_USAGE, "%s fits no model to save", grn_ranker_method(ranker));
+    if (needs_model && !grn_ranker_fits_model(ranker))
+        fail(EXIT_USAGE,
+             "%s fits no model as it is set; use auto, or inferelator or a pipeline that has it, "
+             "without activity",
+             grn_ranker_method(ranker));
     return ranker;
 }
 
