@@ -25,6 +25,7 @@ sources = files(
   'data/names.c',
   'data/network.c',
   'data/noise.c',
+  'data/phases.c',
   'data/prepare.c',
   'data/prior.c',
   'data/profiles.c',

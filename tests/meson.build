@@ -41,13 +41,16 @@ suites = [
   'math/test_lasso_cv',
   'math/test_order',
   'math/test_perceptron',
+  'math/test_selection',
   'math/test_spline_mi',
+  'math/test_trees',
   'predict/test_model',
   'public_data/test_public_data',
   'rankers/test_information',
   'rankers/test_keller',
   'rankers/test_methods',
   'rankers/test_pipelines',
+  'rankers/test_posterior',
   'rankers/test_regnann',
   'rankers/test_resampling',
   'simulate/test_ges',
@@ -84,14 +87,16 @@ foreach path : suites
   )
 endforeach
 
-test(
-  'test_command',
-  find_program('python3'),
-  args: files('cli/test_command.py'),
-  depends: grn,
-  env: test_env,
-  priority: 1,
-  timeout: 900,
-)
+foreach name : ['test_accuracy', 'test_command']
+  test(
+    name,
+    find_program('python3'),
+    args: files('cli' / name + '.py'),
+    depends: grn,
+    env: test_env,
+    priority: 1,
+    timeout: 900,
+  )
+endforeach
 
 subdir('bench')

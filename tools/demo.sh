@@ -14,6 +14,6 @@ rm -rf experiment
 PS4='$ '
 set -x
 grn simulate --set genes=100 --set links=2 -o experiment
-grn infer --method resampling-mcz -o network.tsv experiment
+grn infer -o network.tsv experiment
 head -n 4 network.tsv
 grn score --all-pairs --gold experiment/gold.tsv network.tsv

@@ -78,6 +78,11 @@ static inline grn_status grn_dataset_select(grn_dataset *dataset, const grn_name
     return grn_dataset_match(&dataset->object.pool, dataset, listed, role, subset);
 }
 
+/* For each sample, the first time point of its series, and how many steps after that it comes. A
+ * sample outside any series is its own origin. */
+GRN_MUST_CHECK grn_status grn_dataset_origins(grn_pool *pool, const grn_dataset *data,
+                                              int64_t **origins, int64_t **depths);
+
 static inline bool grn_sample_in_series(const grn_sample *sample)
 {
     return sample->previous >= 0 || sample->followed;

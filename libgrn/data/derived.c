@@ -151,30 +151,15 @@ grn_status grn_dataset_keep_genes(const grn_dataset *dataset, const char *const 
     return GRN_OK;
 }
 
-/* For each sample, the first time point of its series. A sample outside any is its own. */
-static grn_status find_origins(grn_pool *pool, const grn_dataset *data, int64_t **origins)
-{
-    int64_t *origin;
-    GRN_NEW(pool, origin, data->samples->count);
-    for (int64_t s = 0; s < data->samples->count; s++)
-        origin[s] = data->sample_info[s].previous >= 0 ? data->sample_info[s].previous
-                                                       : data->sample_info[s].point;
-    for (int64_t reach = 1; reach < data->samples->count; reach *= 2)
-        for (int64_t s = 0; s < data->samples->count; s++)
-            origin[s] = origin[origin[s]];
-    *origins = origin;
-    return GRN_OK;
-}
-
 grn_status grn_dataset_split(const grn_dataset *dataset, double share, grn_dataset **first,
                              grn_dataset **second)
 {
     GRN_REQUIRE(dataset, share > 0 && share < 1 && first && second);
     GRN_SCRATCH(pool, dataset->object.pool.ctx);
     const int64_t samples = dataset->samples->count;
-    int64_t *origins, *sizes, *order, taken = 0;
+    int64_t *origins, *depths, *sizes, *order, taken = 0;
     bool *kept;
-    GRN_TRY(find_origins(&pool, dataset, &origins));
+    GRN_TRY(grn_dataset_origins(&pool, dataset, &origins, &depths));
     GRN_NEW(&pool, sizes, samples);
     GRN_NEW(&pool, order, samples);
     GRN_NEW(&pool, kept, samples);

@@ -131,3 +131,26 @@ grn_status grn_dataset_set_predecessor(grn_dataset *dataset, int64_t sample, int
         info[replicate].followed = true;
     return GRN_OK;
 }
+
+grn_status grn_dataset_origins(grn_pool *pool, const grn_dataset *data, int64_t **origins,
+                               int64_t **depths)
+{
+    const int64_t samples = data->samples->count;
+    int64_t *origin, *depth;
+    GRN_NEW(pool, origin, samples);
+    GRN_NEW(pool, depth, samples);
+    for (int64_t s = 0; s < samples; s++) {
+        depth[s] = data->sample_info[s].previous >= 0;
+        origin[s] = depth[s] ? data->sample_info[s].previous : data->sample_info[s].point;
+    }
+    /* Each pass at least doubles how far back a sample has looked. */
+    for (int64_t reach = 1; reach < samples; reach *= 2) {
+        for (int64_t s = 0; s < samples; s++) {
+            depth[s] += depth[origin[s]];
+            origin[s] = origin[origin[s]];
+        }
+    }
+    *origins = origin;
+    *depths = depth;
+    return GRN_OK;
+}

@@ -14,32 +14,53 @@ enum {
  * eight times short of overflow, which leaves room for outliers that are drawn many times. */
 static const double WHOLE_SUM = 1 << 28;
 
+/* Bins share the distinct values about equally. The commonest value has one to itself, so that the
+ * zeros of a sparse gene stay apart. Returns that value's place in `bin_of`. */
+static int64_t name_bins(int32_t *bin_of, int64_t rows, int64_t bins, int32_t *bin_count)
+{
+    int64_t distinct = 0, common = 0;
+    for (int64_t rank = 0; rank < 2 * rows; rank++) {
+        distinct += bin_of[rank] > 0;
+        common = bin_of[rank] > bin_of[common] ? rank : common;
+    }
+    const bool apart = bin_of[common] > 1;
+    const int64_t shared = distinct <= bins ? distinct : bins - (int64_t)2 * apart;
+    for (int64_t rank = 0, seen = 0, last = -1; rank < 2 * rows; rank++) {
+        if (bin_of[rank] == 0)
+            continue;
+        const int64_t group =
+            seen++ * shared / distinct + (apart ? (rank >= common) + (rank > common) : 0);
+        *bin_count += group != last;
+        bin_of[rank] = *bin_count - 1;
+        last = group;
+    }
+    return common;
+}
+
 grn_status grn_predictor_init(grn_pool *pool, const double *ranks, int64_t rows, int64_t bins,
                               grn_predictor *predictor)
 {
-    uint8_t *labels, renamed[MAX_BINS];
-    int64_t sizes[MAX_BINS] = {0}, common = 0;
+    GRN_SCRATCH(scratch, pool->ctx);
+    uint8_t *labels;
+    int32_t *bin_of; /* by rank + rows; at first, how many values have it */
     GRN_NEW(pool, labels, rows);
-    for (int64_t row = 0; row < rows; row++) {
-        labels[row] = (uint8_t)((ranks[row] + (double)rows) * (double)bins / (double)(2 * rows));
-        sizes[labels[row]]++;
-    }
-    *predictor = (grn_predictor){.bins = labels, .rare_count = INT64_MAX};
-    for (int64_t bin = 0; bin < bins; bin++) {
-        renamed[bin] = (uint8_t)predictor->bin_count;
-        predictor->bin_count += sizes[bin] > 0;
-        common = sizes[bin] > sizes[common] ? bin : common;
-    }
+    GRN_NEW(&scratch, bin_of, 2 * rows);
     for (int64_t row = 0; row < rows; row++)
-        labels[row] = renamed[labels[row]];
-    if ((rows - sizes[common]) * SPARSE_SHARE >= rows)
+        bin_of[(int64_t)ranks[row] + rows]++;
+    *predictor = (grn_predictor){.bins = labels, .rare_count = INT64_MAX};
+    predictor->common_bin = bin_of[name_bins(bin_of, rows, bins, &predictor->bin_count)];
+    int64_t others = 0;
+    for (int64_t row = 0; row < rows; row++) {
+        labels[row] = (uint8_t)bin_of[(int64_t)ranks[row] + rows];
+        others += labels[row] != predictor->common_bin;
+    }
+    if (others * SPARSE_SHARE >= rows)
         return GRN_OK;
 
     uint32_t *rare;
-    GRN_NEW(pool, rare, rows - sizes[common]);
+    GRN_NEW(pool, rare, others);
     predictor->rare = rare;
     predictor->rare_count = 0;
-    predictor->common_bin = renamed[common];
     for (uint32_t row = 0; row < rows; row++)
         if (labels[row] != predictor->common_bin)
             rare[predictor->rare_count++] = row << 8 | labels[row];

@@ -10,7 +10,7 @@ enum {
     GRN_MAX_TREE_ROWS = 1 << 22
 };
 
-/* `ranks` are centred ranks. They share at most `bins` bins about equally, and ties stay together.
+/* `ranks` are centred ranks. There are at most `bins` bins, of which there must be three or more.
  */
 GRN_MUST_CHECK grn_status grn_predictor_init(grn_pool *pool, const double *ranks, int64_t rows,
                                              int64_t bins, grn_predictor *predictor);

@@ -82,7 +82,7 @@ static grn_status add_consensus(grn_ranker *pipeline, const survey *data, bool h
     if (has_prior)
         APPLY(pipeline, "activity", "true");
     else if (forest)
-        APPLY(pipeline, "consensus.weights", "1,1,2,2");
+        APPLY(pipeline, "consensus.weights", "2,2,3,5");
     *names = (const char *[2][2]){
         {"posterior and clr", "posterior, clr and forest"},
         {"posterior and tlclr", "posterior, tlclr and forest"}}[has_prior && splines][forest];

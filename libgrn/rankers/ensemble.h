@@ -13,7 +13,7 @@ enum {
 /* clang-format off */
 #define GRN_ENSEMBLE_OPTIONS \
     GRN_DESIGN_OPTIONS, \
-    {"bins", GRN_OPTION_INT, "128", "2 to 256", "a tree can cut a regulator between this many groups of its values"}
+    {"bins", GRN_OPTION_INT, "128", "3 to 256", "a tree can cut a regulator between this many groups of its values"}
 /* clang-format on */
 
 typedef struct grn_ensemble_target {

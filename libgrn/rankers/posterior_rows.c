@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/executor.h"
+#include "data/phases.h"
 #include "math/order.h"
 
 /* Protein lags behind mRNA, so a step is driven mostly by the regulator at its start, or before. */
@@ -116,21 +117,19 @@ grn_status grn_posterior_rows_init(grn_pool *pool, double power, grn_posterior_r
     const grn_dataset *data = design->data;
     grn_design_column column;
     double *squares, *group_scratch;
-    rows->group_count = data->stimuli->count;
     GRN_TRY(grn_design_column_init(&scratch, design, &column));
     GRN_NEW(&scratch, squares, design->count);
-    GRN_NEW(&scratch, group_scratch, 2 * rows->group_count);
     GRN_TRY(grn_noise_init(pool, data, power, &rows->noise));
+    GRN_TRY(grn_find_phases(pool, design, &rows->noise, &rows->groups, &rows->group_count));
+    GRN_NEW(&scratch, group_scratch, 2 * rows->group_count);
     GRN_TRY(find_usual_spread(&scratch, column.samples, rows));
     GRN_TRY(grn_design_varying_by_name(pool, design, &data->regulators, &rows->regulators));
     GRN_TRY(grn_varying_by_gene(pool, data, &rows->regulators, &rows->regulator_of));
 
     GRN_NEW(pool, rows->copies, design->count);
-    GRN_NEW(pool, rows->groups, design->count);
     GRN_NEW(pool, rows->intercept, design->count);
     for (int64_t row = 0; row < design->count; row++) {
         rows->copies[row] = round(design->weights[row] * (double)design->count_before_resampling);
-        rows->groups[row] = data->sample_info[design->rows[row].sample].stimulus;
         squares[row] = 1;
     }
     grn_posterior_rows_offset(rows, squares, group_scratch);

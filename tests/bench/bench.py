@@ -16,6 +16,7 @@ from library import Library
 from pairwise_jobs import bench_aracne, bench_estimators, bench_keller
 from perceptron_jobs import bench_regnann
 from sklearn.metrics import average_precision_score, roc_auc_score
+from tree_jobs import bench_trees
 
 RESAMPLES = 200
 
@@ -155,6 +156,7 @@ JOBS = {
     "estimators": bench_estimators,
     "aracne": bench_aracne,
     "keller": bench_keller,
+    "trees": bench_trees,
 }
 
 

@@ -30,10 +30,10 @@ def compendium(genes: int, samples: int) -> Doubles:
 
 def run_api(grn: Library, values: Doubles, method: str, scores: Doubles | None = None, **options: object) -> None:
     data = grn.make("grn_dataset_from_dense", grn.context, *values.shape, None, None, values, values.shape[1], 1)
-    if "targets" in options:
-        names = options.pop("targets")
+    for role in {"regulators", "targets"} & set(options):
+        names = options.pop(role)
         assert isinstance(names, list)
-        grn.call("grn_dataset_set_targets", data, (ctypes.c_char_p * len(names))(*names), len(names))
+        grn.call(f"grn_dataset_set_{role}", data, (ctypes.c_char_p * len(names))(*names), len(names))
     ranker = grn.make("grn_ranker_new", grn.context, method)
     for name, value in options.items():
         grn.call("grn_ranker_set_text", ranker, name, str(value))

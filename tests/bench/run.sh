@@ -8,10 +8,13 @@ source tools/common.sh
 install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" libfann-dev python3-numpy \
     r-cran-glmnet r-cran-parmigene
 install_python_tools
+build-python/bin/pip install --quiet --disable-pip-version-check -r tests/bench/requirements.txt
+# Its anndata, which the benchmark does not use, would hold pandas to an older and slower version.
+build-python/bin/pip install --quiet --disable-pip-version-check --no-deps rustscenic==0.5.1
 build build -Dtests=enabled
 top=$PWD
 cd "$here"
 # These two would hold NumPy's own OpenBLAS to older, slower kernels.
 unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
-OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 \
+OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 RAYON_NUM_THREADS=1 \
     "$top/build-python/bin/python" "$top/tests/bench/bench.py" --build "$top/build" "$@"

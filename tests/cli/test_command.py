@@ -70,12 +70,11 @@ class Simulated(CommandTest):
 
     def test_every_way_of_naming_the_input_gives_the_same_bytes(self):
         expected = self.grn("infer sim")
-        self.assertEqual(self.grn("infer --method tlclr-inferelator-mcz --threads 7 sim"), expected)
+        self.assertEqual(self.grn("infer --method auto --threads 7 sim"), expected)
         table = (self.folder / "sim/expression.tsv").read_text()
         self.assertEqual(self.grn("infer --samples sim/samples.tsv -", stdin=table), expected)
         self.assertEqual(self.grn("infer sim --top 3").splitlines(), expected.splitlines()[:4])
         self.assertNotEqual(self.grn("infer --seed 2 sim"), expected)
-        self.assertEqual(self.grn("infer -", stdin=table), self.grn("infer --method tlclr-inferelator -", stdin=table))
 
     def test_lists_narrow_inference_and_scoring(self):
         regulators = sorted({edge[0] for edge in rows((self.folder / "sim/gold.tsv").read_text())[1:]})[:2]
@@ -89,7 +88,8 @@ class Simulated(CommandTest):
         self.grn("infer --method mcz --format matrix -o a.tsv sim")
         self.grn("infer --method tlclr-inferelator -o b.tsv.gz sim")
         combined = rows(self.grn("combine --rule rank-replace a.tsv b.tsv.gz"))
-        self.assertEqual([row[:3] for row in combined], [row[:3] for row in rows(self.grn("infer sim"))])
+        expected = rows(self.grn("infer --method tlclr-inferelator-mcz sim"))
+        self.assertEqual([row[:3] for row in combined], [row[:3] for row in expected])
 
     def test_a_saved_model_predicts_the_same(self):
         self.write("sets.txt", "G1 G2\nG3 G4 G5\n")
@@ -108,7 +108,7 @@ class Simulated(CommandTest):
             header, *methods = rows(self.grn(f"compare --all-pairs --gold sim/gold.tsv {line}", *more))
             return {row[0]: dict(zip(header[1:], map(float, row[1:]), strict=True)) for row in methods}
 
-        found = table("--set resamples=0 --set estimator=pearson --set eps=0.1 sim")
+        found = table("--set resamples=0 --set trees=20 --set estimator=pearson --set eps=0.1 sim")
         self.assertLessEqual({"mcz", "resampling-mcz", "regnann", "clr", "keller"}, set(found))
         network = self.grn("infer --method aracne --set estimator=pearson --set eps=0.1 sim")
         expected = self.measures("--all-pairs --gold sim/gold.tsv --curves curves.tsv -", stdin=network)
@@ -116,7 +116,7 @@ class Simulated(CommandTest):
         best = max(float(row[4]) for row in rows((self.folder / "curves.tsv").read_text())[1:])
         self.assertAlmostEqual(best, expected["best_mcc"])
 
-        self.assertNotIn("mcz", table("sim/expression.tsv"))
+        self.assertNotIn("mcz", table("--set trees=20 sim/expression.tsv"))
         checked = table("--method clr,correlation --hold-out 0.5 sim")
         self.assertEqual(list(checked), ["clr", "correlation"])
         self.assertLessEqual(checked["clr"]["mcc"], checked["clr"]["best_mcc"])
@@ -157,7 +157,7 @@ class Simulated(CommandTest):
             ("infer -o /dev/full sim", 1, "No space left"),
             ("simulate -o sim", 1, "already"),
             ("infer -o out.tsv --method oracle sim", 2, "unknown method 'oracle'"),
-            ("infer -o out.tsv --set tlclr.colour=1 sim", 2, "no option 'colour'"),
+            ("infer -o out.tsv --method inferelator --set tlclr.colour=1 sim", 2, "no option 'colour'"),
             ("infer -o out.tsv --set bins sim", 2, "OPTION=VALUE"),
             ("infer --format pdf sim", 2, "unknown format"),
             ("infer --threads many sim", 2, "whole number"),
@@ -184,7 +184,7 @@ class Simulated(CommandTest):
     def test_a_terminal_shows_progress_and_ctrl_c_leaves_no_file(self):
         terminal, line = pty.openpty()
         self.addCleanup(os.close, terminal)
-        words = [GRN, "infer", "--set", "resamples=100000", "-o", "out.tsv", "sim"]
+        words = [GRN, "infer", "--method", "inferelator", "--set", "resamples=100000", "-o", "out.tsv", "sim"]
         with subprocess.Popen(words, cwd=self.folder, stderr=line, preexec_fn=restore_interrupt) as process:
             os.close(line)
             shown = b""

@@ -145,7 +145,8 @@ START_TEST(running_out_of_memory_is_an_error_and_leaks_nothing)
     sets = write_file("sets.txt", "G1 G2\n");
     exhaust(simulate_and_write);
     exhaust(read_and_infer);
-    for (const char *const *name = LIST("regnann", "correlation", "mi", "clr", "aracne", "keller");
+    for (const char *const *name = LIST("regnann", "correlation", "mi", "clr", "aracne", "keller",
+                                        "forest", "boosting", "auto");
          (method = *name); name++)
         exhaust(infer_with_method);
     exhaust(reshape_and_validate);

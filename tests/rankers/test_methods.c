@@ -172,8 +172,9 @@ START_TEST(gene_order_and_a_constant_gene_change_nothing)
             NEAR(score_of(other, from, to), score_of(expected, from, to), 1e-3);
             EXPECT(!(score_of(grn_result_network(result), "flat", to) > 0) &&
                    score_of(grn_result_network(result), from, "flat") == 0);
-            if (grn_ranker_part_count(ranker) <
-                2) /* the pipelines' quantiles count the added pairs */
+            if (grn_ranker_part_count(ranker) < 2 &&
+                !strstr(logged,
+                        "rank product")) /* the pipelines' quantiles count the added pairs */
                 NEAR(score_of(grn_result_network(result), from, to), score_of(expected, from, to),
                      1e-3);
         }
@@ -212,7 +213,8 @@ START_TEST(small_odd_matrices_give_finite_scores)
         OK(grn_network_copy_scores(grn_result_network(result), scores));
         for (int64_t i = 0; i < genes * genes; i++)
             EXPECT(isfinite(scores[i]) && scores[i] >= 0);
-        const char *method = LIST("correlation", "clr", "aracne", "keller", "regnann")[trial % 5];
+        const char *method = LIST("correlation", "clr", "aracne", "keller", "regnann", "posterior",
+                                  "boosting")[trial % 7];
         const char *estimator =
             LIST("spearman", "pearson", "bspline", "empirical", "miller-madow")[trial / 5 % 5];
         for (int i = 0; i < 2; i++) {
@@ -249,8 +251,8 @@ START_TEST(threads_and_sparse_storage_change_no_byte)
     grn_dataset *sparse = NULL;
     OK(grn_dataset_from_csr(ctx, GENES, SAMPLES, NULL, NULL, offsets, indexes, stored, &sparse));
     keep(sparse);
-    for (const char *const *method =
-             LIST("correlation", "mi", "clr", "aracne", "keller", "regnann");
+    for (const char *const *method = LIST("correlation", "mi", "clr", "aracne", "keller", "regnann",
+                                          "boosting", "posterior");
          *method; method++) {
         const char *const *settings =
             strcmp(*method, "mi") == 0 ? LIST("estimator", "empirical") : NULL;

@@ -76,7 +76,7 @@ START_TEST(names_reach_the_options_of_parts)
         TLCLR = 1,
         INFERELATOR = 3,
         TAU = 0,
-        BINS = 2
+        BINS = 3
     };
     grn_ranker *ranker =
         new_ranker("resampling-mcz", LIST("tlclr.bins", "7", "tau", "30", "inferelator.tau", "40"));
