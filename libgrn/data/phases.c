@@ -35,12 +35,13 @@ static grn_status measure_motion(grn_pool *pool, const grn_noise *noise, const i
     return GRN_OK;
 }
 
-/* The depth of the clearest jolt, or 0. A longer step moves further without one. */
+/* The depth of the clearest jolt that most series reach, or 0. A longer step moves further without
+ * one. */
 static int64_t find_jolt(const motion *by_depth)
 {
     int64_t jolt = 0;
     double clearest = 0;
-    for (int64_t depth = 2; by_depth[depth].count > 0; depth++) {
+    for (int64_t depth = 2; 2 * by_depth[depth].count > by_depth[1].count; depth++) {
         const motion *before = &by_depth[depth - 1], *now = &by_depth[depth];
         const double longer = fmax(now->span / now->count / (before->span / before->count), 1);
         const double rise =

@@ -17,7 +17,7 @@ static const grn_option_spec OPTIONS[] = {
 
 /* Mean regulators of a target, past which the model is taken not to fit. Series and perturbations
  * show more of the true ones. */
-static const double CROWDED_AT_REST = 2.2, CROWDED_IN_MOTION = 3.5;
+static const double CROWDED_AT_REST = 1.8, CROWDED_IN_MOTION = 2.7;
 static const double KNOCKED_OUT_SHARE =
     0.25; /* of the regulators, with which posterior always leads */
 /* Sizes past which a part would take far longer, or far more memory, than the rest. */

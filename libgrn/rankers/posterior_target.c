@@ -11,6 +11,7 @@ static const double LEAST_VARIANCE = 1e-3; /* of the noise; single precision res
 static const double POOLED_ROWS = 3;       /* lent to each kind of row from the other */
 /* A knock-out's z-score is capped evidence: an edge may not show, and an effect may be indirect. */
 static const double SILENT_SHARE = 0.1, EFFECT_SPREAD = 3, MOST_EVIDENCE = 3;
+static const float DOUBT = 0.2F;
 static const double KEPT = 1e3,
                     LIKELY = 0.05; /* screening never drops a regulator that is this likely */
 
@@ -272,6 +273,16 @@ static void fill_selector(const grn_posterior_round *round, const target *own,
         roots[row] *= rows->intercept[row];
 }
 
+/* Enough rows make any misfit of the model look certain. So a small effect, as a share of the
+ * prior's sd, keeps some doubt, which also orders the edges that the sampler is sure of. */
+static float signed_probability(const grn_selector *selector, int64_t i)
+{
+    const float chance = fminf(selector->probabilities[i], 1), level = selector->coefficients[i];
+    const float effect =
+        hypotf(level, selector->coefficients[selector->count + i] / 2) / fmaxf(chance, 1e-20F);
+    return copysignf(chance * (1 - DOUBT / (1 + 2 * effect * effect)), level);
+}
+
 /* A regulator that was screened out keeps the odds that it had there, below those that were not. */
 static void read_selector(const grn_posterior_round *round, const target *own,
                           const float *products, const grn_posterior_room *room,
@@ -290,8 +301,7 @@ static void read_selector(const grn_posterior_round *round, const target *own,
                 copysignf((float)fmin(exp(room->ranking[i].value), LIKELY), products[r]);
             continue;
         }
-        probabilities[r] =
-            copysignf(fminf(selector->probabilities[i], 1), selector->coefficients[i]);
+        probabilities[r] = signed_probability(selector, i);
         if ((double)selector->probabilities[i] < LIKELY ||
             belief->term_count == GRN_POSTERIOR_TERMS)
             continue;

@@ -86,7 +86,7 @@ START_TEST(names_reach_the_options_of_parts)
     SAME_TEXT(option_of(new_ranker("inferelator", LIST("tlclr.bins", "5")), 0, BINS), "5");
 
     FAILS(grn_ranker_set_int(ranker, "tlclr.bin", 7), GRN_ERROR_OPTION,
-          "tlclr has no option 'bin'; it has tau, lags, bins");
+          "tlclr has no option 'bin'; it has tau, lags, activity, bins");
     FAILS(grn_ranker_set_int(ranker, "resample", 7), GRN_ERROR_OPTION, "has no option 'resample'");
     FAILS(grn_ranker_set_text(ranker, "sorce", "mcz"), GRN_ERROR_OPTION, "has no option 'sorce'");
     FAILS(grn_ranker_set_int(ranker, "bins", 1), GRN_ERROR_OPTION, "3 to 64");

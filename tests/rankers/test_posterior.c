@@ -26,7 +26,7 @@ START_TEST(a_known_law_gets_its_edges_signs_and_shares)
         EXPECT(sign_of(network, "G1", "G10") == 1 && sign_of(network, "G2", "G10") == -1);
         EXPECT(gsl_stats_max(network->scores + 2, 1, 8) < score_of(network, "G2", "G10") / 3);
     }
-    NEAR(score_of(infer("posterior", NULL, data), "G2", "G10"), 1, 1e-4);
+    NEAR(score_of(infer("posterior", NULL, data), "G2", "G10"), 0.9, 0.1);
     const grn_network *forest = infer("forest", LIST("candidates", "9", "trees", "100"), data);
     NEAR(score_of(forest, "G1", "G10"), 0.8, 0.05); /* its share of the variance */
     NEAR(10 * gsl_stats_mean(forest->scores, 1, 10), 1, 0.03);
