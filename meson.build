@@ -29,6 +29,10 @@ add_project_arguments(
   language: 'c',
 )
 
+if get_option('b_sanitize') != 'none'
+  add_project_arguments('-DGRN_SANITIZED', language: 'c')
+endif
+
 m_dep = cc.find_library('m', required: false)
 library_deps = [
   dependency('openblas'),

@@ -9,7 +9,11 @@
 #define GRN_EXPAND_PASTE(name, target) GRN_PASTE(name, target)
 #define GRN_KERNEL(name) GRN_EXPAND_PASTE(name, GRN_TARGET)
 #define GRN_INLINE static inline __attribute__((always_inline))
+#ifdef GRN_SANITIZED /* unrolled and instrumented, the kernels take minutes to compile */
+#define GRN_UNROLL
+#else
 #define GRN_UNROLL _Pragma("GCC unroll 8")
+#endif
 
 typedef float floats __attribute__((vector_size(GRN_VECTOR_BYTES), may_alias));
 typedef float four __attribute__((vector_size(16), may_alias));

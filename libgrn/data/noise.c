@@ -52,7 +52,8 @@ static grn_status estimate_power(grn_context *ctx, double given, grn_noise *nois
         if (grn_range_of(levels, data->samples->count).low < 0 &&
             grn_values_vary(levels, data->samples->count))
             return GRN_OK;
-        const grn_spread spread = given ? (grn_spread){0} : level_and_noise(noise, levels, scratch);
+        const grn_spread spread =
+            given > 0 ? (grn_spread){0} : level_and_noise(noise, levels, scratch);
         if (spread.mean <= 0 || spread.deviation <= 0)
             continue;
         const double x = log(spread.mean) - x_mean, y = log(spread.deviation) - y_mean;
@@ -63,7 +64,7 @@ static grn_status estimate_power(grn_context *ctx, double given, grn_noise *nois
     }
     const double slope = (xy + USUAL_SLOPE * USUAL_SLOPE_WEIGHT) / (xx + USUAL_SLOPE_WEIGHT);
     /* In steps, so that the order of the genes cannot change it. */
-    noise->power = given ? given : round(20 * fmin(fmax(1 - slope, 0.5), 1)) / 20;
+    noise->power = given > 0 ? given : round(20 * fmin(fmax(1 - slope, 0.5), 1)) / 20;
     return GRN_OK;
 }
 

@@ -71,5 +71,5 @@ double bench_peak_rate(void)
             sink += sums[0][lane];
         best = GRN_MAX(best, (double)(sizeof sums) / sizeof(float) * ROUNDS / taken);
     }
-    return best;
+    return sink > 0 ? best : 0; /* using the sums keeps them from being optimised away */
 }

@@ -60,7 +60,7 @@ def time_rustscenic(x: Doubles) -> float:
     frame = pd.DataFrame(x).add_prefix("g")
     trees = BOOSTED_TREES // 10
     run = partial(rustscenic.grn.infer, frame, frame.columns, n_estimators=trees, early_stop_window=0, verbose=False)
-    return seconds(run, 1) / x.shape[1] * BOOSTED_TREES / trees
+    return seconds(run, 1) / len(frame.columns) * BOOSTED_TREES / trees
 
 
 FOREST = {"n_estimators": FOREST_TREES, "max_features": "sqrt", "n_jobs": 1, "random_state": 1}
