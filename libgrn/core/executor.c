@@ -89,7 +89,7 @@ static grn_status compute_units(grn_execution *execution, grn_worker *worker)
         GRN_TRY(grn_poll(worker->pool.ctx));
         if (stage->absorb)
             GRN_TRY(grn_worker_resize(worker, 0));
-        else
+        else if (stage->output)
             worker->bytes = (char *)stage->output + unit * stage->unit_size;
         GRN_TRY(stage->compute(stage->job, unit, worker));
         deliver(execution, unit, worker);

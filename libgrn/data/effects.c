@@ -24,7 +24,9 @@ static grn_status list_edges(grn_pool *pool, const grn_network *network, shrinke
 {
     const grn_dataset *data = work->noise.data;
     const int64_t regulators = data->regulators.count;
-    for (int64_t cell = 0, capacity = 0; cell < network->cells; cell++) {
+    int64_t capacity = 0;
+    GRN_GROW(pool, work->edges, capacity, 1);
+    for (int64_t cell = 0; cell < network->cells; cell++) {
         if (!(network->scores[cell] > FAINTEST_EDGE))
             continue;
         GRN_GROW(pool, work->edges, capacity, work->edge_count + 1);

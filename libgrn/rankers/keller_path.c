@@ -54,11 +54,10 @@ static grn_status start_fits(grn_pool *pool, const path_job *job, int64_t unit, 
         fits[i] = (grn_logistic_fit){
             .labels = labels,
             .barred = self >= 0 && problem->binary.next_twin[self] < 0 ? self : -1};
-        if (!before)
-            continue;
-        fits[i].count = before->counts[i];
+        fits[i].count = before ? before->counts[i] : 0;
         GRN_GROW(pool, fits[i].terms, fits[i].capacity, fits[i].count + 1);
-        GRN_COPY(fits[i].terms, before->terms + taken, fits[i].count);
+        if (before)
+            GRN_COPY(fits[i].terms, before->terms + taken, fits[i].count);
         taken += fits[i].count;
     }
     return GRN_OK;
