@@ -27,6 +27,7 @@ enum {
     DOUBLES = GRN_VECTOR_BYTES / 8
 };
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the parameters bring their own */
 #define GRN_DECLARE_KERNEL(result, name, parameters) result GRN_KERNEL(name) parameters;
 GRN_KERNELS(GRN_DECLARE_KERNEL)
 

@@ -10,12 +10,13 @@ static const double RIDGE = 1e-3; /* so that regulators with the same targets sh
 static grn_status list_edges(grn_pool *pool, const grn_dataset *data, const grn_network *network,
                              grn_prior *prior)
 {
-    *prior = (grn_prior){0};
+    int64_t count = 0, capacity = 1;
+    GRN_NEW(pool, prior->edges, capacity);
     GRN_NEW(pool, prior->starts, data->genes->count + 1);
     if (!network)
         return GRN_OK;
     GRN_SCRATCH(scratch, pool->ctx);
-    int64_t *regulators, *targets, count = 0, capacity = 0;
+    int64_t *regulators, *targets;
     GRN_TRY(grn_names_locate(&scratch, data->regulators.names, network->regulators, &regulators));
     GRN_TRY(grn_names_locate(&scratch, data->genes, network->targets, &targets));
     for (int64_t gene = 0; gene < data->genes->count; prior->starts[++gene] = count) {

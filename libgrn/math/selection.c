@@ -79,8 +79,10 @@ static float weigh(const grn_kernels *kernels, const grn_selector *selector)
 static int32_t draw_candidate(const float *chances, int64_t count, float left)
 {
     int32_t chosen = -1;
-    for (int32_t i = 0; i < count && left > 0; left -= chances[i++])
+    for (int32_t i = 0; i < count && left > 0; i++) {
         chosen = chances[i] > 0 ? i : chosen;
+        left -= chances[i];
+    }
     return chosen;
 }
 

@@ -25,7 +25,7 @@ static int64_t name_bins(int32_t *bin_of, int64_t rows, int64_t bins, int32_t *b
     }
     const bool apart = bin_of[common] > 1;
     const int64_t shared = distinct <= bins ? distinct : bins - (int64_t)2 * apart;
-    for (int64_t rank = 0, seen = 0, last = -1; rank < 2 * rows; rank++) {
+    for (int64_t rank = 0, seen = 0, last = -1; seen < distinct; rank++) {
         if (bin_of[rank] == 0)
             continue;
         const int64_t group =

@@ -12,10 +12,11 @@ static const double WIDEST_RATIO = 3;
 
 double grn_point_level(const grn_dataset *data, const double *levels, int64_t point)
 {
-    double sum = 0, count = 0;
+    double sum = 0;
+    int64_t count = 0;
     for (; point >= 0; point = data->sample_info[point].next_replicate, count++)
         sum += levels[point];
-    return sum / count;
+    return sum / (double)count;
 }
 
 double grn_posterior_relative_spread(const grn_posterior_rows *rows, double deviation)

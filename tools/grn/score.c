@@ -22,7 +22,7 @@ const subcommand score_command = {
     .summary =
         "Measures a network against a gold standard.\nThe rule is dream4 (default) or dream5.",
     .example = "grn score --gold gold.tsv net.tsv",
-    .flags = TAKES_SCORING | TAKES(CURVES) | TAKES(MEMORY),
+    .flags = TAKES_SCORING | TAKES(REGULATORS) | TAKES(TARGETS) | TAKES(CURVES) | TAKES(MEMORY),
     .min_operands = 1,
     .max_operands = 1,
     .run = run,
