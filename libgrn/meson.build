@@ -1,132 +1,18 @@
-sources = files(
-  'combine/combiner.c',
-  'combine/consensus.c',
-  'combine/mask.c',
-  'combine/rank_replace.c',
-  'combine/reshape.c',
-  'core/checkpoint.c',
-  'core/context.c',
-  'core/descriptor.c',
-  'core/executor.c',
-  'core/machine.c',
-  'core/number.c',
-  'core/options.c',
-  'core/pool.c',
-  'core/random.c',
-  'core/record.c',
-  'core/rehearsal.c',
-  'core/relay.c',
-  'core/store.c',
-  'core/text.c',
-  'data/associations.c',
-  'data/binary.c',
-  'data/dataset.c',
-  'data/derived.c',
-  'data/design.c',
-  'data/digest.c',
-  'data/edges.c',
-  'data/effects.c',
-  'data/entries.c',
-  'data/facts.c',
-  'data/from_arrays.c',
-  'data/knockouts.c',
-  'data/model.c',
-  'data/names.c',
-  'data/network.c',
-  'data/noise.c',
-  'data/phases.c',
-  'data/prepare.c',
-  'data/prior.c',
-  'data/profiles.c',
-  'data/pruned.c',
-  'data/samples.c',
-  'data/subsets.c',
-  'data/timeline.c',
-  'evaluate/measures.c',
-  'evaluate/pairs.c',
-  'evaluate/scorer.c',
-  'io/folder.c',
-  'io/gene_list.c',
-  'io/gene_sets.c',
-  'io/grid.c',
-  'io/lines.c',
-  'io/model_file.c',
-  'io/table.c',
-  'io/writer.c',
-  'math/binned_mi.c',
-  'math/blas.c',
-  'math/cholesky.c',
-  'math/condense.c',
-  'math/correlation.c',
-  'math/goals.c',
-  'math/gsl.c',
-  'math/lars.c',
-  'math/lasso_cv.c',
-  'math/logistic.c',
-  'math/order.c',
-  'math/perceptron.c',
-  'math/pruning.c',
-  'math/ranks.c',
-  'math/scaling.c',
-  'math/schedule.c',
-  'math/selection.c',
-  'math/spline_mi.c',
-  'math/summary.c',
-  'math/training.c',
-  'math/trees.c',
-  'math/whitening.c',
-  'opencl/choice.c',
-  'predict/predict.c',
-  'rankers/aracne.c',
-  'rankers/attempt.c',
-  'rankers/auto.c',
-  'rankers/boosting.c',
-  'rankers/clr.c',
-  'rankers/compose.c',
-  'rankers/correlation.c',
-  'rankers/ensemble.c',
-  'rankers/evaluate.c',
-  'rankers/evidence.c',
-  'rankers/forest.c',
-  'rankers/inferelator.c',
-  'rankers/job.c',
-  'rankers/keller.c',
-  'rankers/keller_path.c',
-  'rankers/mcz.c',
-  'rankers/medians.c',
-  'rankers/merge.c',
-  'rankers/mi.c',
-  'rankers/packing.c',
-  'rankers/pipelines.c',
-  'rankers/plan.c',
-  'rankers/posterior.c',
-  'rankers/posterior_rows.c',
-  'rankers/posterior_target.c',
-  'rankers/provenance.c',
-  'rankers/ranker.c',
-  'rankers/registry.c',
-  'rankers/regnann.c',
-  'rankers/resampling.c',
-  'rankers/result.c',
-  'rankers/shard.c',
-  'rankers/tlclr.c',
-  'rankers/whitened.c',
-  'simulate/ges.c',
-  'simulate/kinetic.c',
-  'simulate/kinetics.c',
-  'simulate/seeded.c',
-  'simulate/simulator.c',
-  'simulate/topology.c',
-)
-subdir('io/datasets')
-subdir('io/networks')
-
-if has_opencl
-  sources += files('opencl/discovery.c', 'opencl/engine.c', 'opencl/loader.c', 'opencl/open_device.c')
-  sources += perceptron_source
-else
-  sources += files('opencl/absent.c')
-endif
+sources = []
+# From the lowest layer up. A folder includes only from those before it.
+subdir('core')
+subdir('exec')
+subdir('data')
+subdir('stats')
+subdir('device')
+subdir('io')
+subdir('combine')
+subdir('methods')
+subdir('pipeline')
+subdir('job')
+subdir('evaluate')
+subdir('predict')
+subdir('simulate')
 
 version_script = meson.current_source_dir() / 'libgrn.map'
 libgrn = both_libraries(

@@ -22,54 +22,32 @@ comma_locale = custom_target(
   command: [find_program('localedef'), '-i', 'de_DE', '-f', 'UTF-8', meson.current_build_dir() / 'de_DE.UTF-8'],
 )
 
-suites = [
-  'combine/test_combiners',
-  'combine/test_reshape',
-  'core/test_context',
-  'core/test_executor',
-  'core/test_number',
-  'data/test_dataset',
-  'data/test_derived',
-  'data/test_network',
-  'evaluate/test_scorer',
-  'math/test_blas',
-  'math/test_goals',
-  'math/test_lars',
-  'math/test_lasso_cv',
-  'math/test_order',
-  'math/test_perceptron',
-  'math/test_selection',
-  'math/test_spline_mi',
-  'math/test_trees',
-  'predict/test_model',
-  'public_data/test_public_data',
-  'rankers/test_information',
-  'rankers/test_jobs',
-  'rankers/test_keller',
-  'rankers/test_memory',
-  'rankers/test_methods',
-  'rankers/test_pipelines',
-  'rankers/test_posterior',
-  'rankers/test_regnann',
-  'rankers/test_resampling',
-  'rankers/test_whitened',
-  'simulate/test_ges',
-  'simulate/test_kinetic',
-  'simulate/test_seeded',
-]
+suites = []
+subdir('combine')
+subdir('core')
+subdir('data')
+subdir('evaluate')
+subdir('exec')
+subdir('job')
+subdir('methods')
+subdir('pipeline')
+subdir('predict')
+subdir('public_data')
+subdir('simulate')
+subdir('stats')
 subdir('host')
 subdir('io/datasets')
 subdir('release')
 subdir('io/networks')
 subdir('misuse')
 if has_opencl
-  suites += 'opencl/test_opencl'
+  suites += 'device/test_opencl'
 endif
 
 test_env = environment({
   'LOCPATH': meson.current_build_dir(),
   'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl',
-  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'opencl/driver_leaks.txt',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'device/driver_leaks.txt',
   'GRN': grn.full_path(),
   'GRN_MPI': mpi_dep.found() ? grn_mpi.full_path() : '',
   'GRN_HDF5': hdf5_dep.found().to_string(),

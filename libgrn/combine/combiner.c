@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "core/executor.h"
 #include "core/text.h"
+#include "exec/executor.h"
 
 static const grn_rule *const RULES[] = {
     &grn_rule_rank_replace, &grn_rule_mean_rank, &grn_rule_rank_product, &grn_rule_mean,

@@ -3,10 +3,10 @@
 #include <math.h>
 
 #include "combine/combiner.h"
-#include "core/executor.h"
 #include "core/number.h"
 #include "core/text.h"
 #include "data/edges.h"
+#include "exec/executor.h"
 
 enum {
     WEIGHTS = 0,

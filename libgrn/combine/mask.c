@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "combine/combiner.h"
-#include "core/executor.h"
+#include "exec/executor.h"
 
 enum {
     QUANTILE

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "combine/combiner.h"
-#include "core/executor.h"
+#include "exec/executor.h"
 
 static const double NEARLY_EQUAL = 1e-9;
 

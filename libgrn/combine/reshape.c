@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "combine/combiner.h"
-#include "core/executor.h"
 #include "core/text.h"
+#include "exec/executor.h"
 
 /* The pairs of `from` among these genes, with 0 for those that do not score above `threshold`. */
 static grn_status copy_pairs(grn_pool *pool, const grn_network *from, const grn_names *regulators,

@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-#include "core/executor.h"
-#include "math/summary.h"
+#include "core/summary.h"
+#include "exec/executor.h"
 
 grn_status grn_dataset_new(grn_pool *pool, const grn_names *genes, const grn_names *samples,
                            grn_dataset **dataset)

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "core/executor.h"
 #include "core/random.h"
+#include "exec/executor.h"
 
 /* Writes no further on than it has read, so `to` may have the memory that `entries` are in. */
 static void copy_entries(grn_entries entries, const grn_derivation *how, const int64_t *new_sample,

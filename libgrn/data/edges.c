@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/executor.h"
+#include "exec/executor.h"
 
 enum {
     SMALL = 1 << 16, /* cells, up to which all edges are simply sorted */

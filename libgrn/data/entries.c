@@ -2,9 +2,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/executor.h"
+#include "core/order.h"
 #include "data/dataset.h"
-#include "math/order.h"
+#include "exec/executor.h"
 
 int64_t grn_entries_fault(grn_entries entries)
 {

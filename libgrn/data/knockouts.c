@@ -1,8 +1,8 @@
 #include "data/knockouts.h"
 
-#include "core/executor.h"
-#include "math/order.h"
-#include "math/summary.h"
+#include "core/order.h"
+#include "core/summary.h"
+#include "exec/executor.h"
 
 /* The pool's samples: the wild types, then the knock-outs. */
 typedef struct {

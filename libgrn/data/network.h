@@ -5,8 +5,8 @@
 
 #include <grn/network.h>
 
+#include "core/order.h"
 #include "data/names.h"
-#include "math/order.h"
 
 /* A score and a sign. */
 #define GRN_PAIR_BYTES 9

@@ -1,9 +1,9 @@
 #include "data/prior.h"
 
-#include "core/executor.h"
 #include "data/network.h"
-#include "math/cholesky.h"
-#include "math/scaling.h"
+#include "exec/executor.h"
+#include "stats/cholesky.h"
+#include "stats/scaling.h"
 
 static const double RIDGE = 1e-3; /* so that regulators with the same targets share them */
 

@@ -1,7 +1,7 @@
 /* Networks that hold only each target's best edges. A target's cells are a heap, with the weakest
  * first. Ties go by the regulators' names, so the order in which edges come does not matter. */
-#include "core/executor.h"
 #include "data/network.h"
+#include "exec/executor.h"
 
 typedef struct {
     double score;

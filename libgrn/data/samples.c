@@ -1,8 +1,8 @@
 /* What was done to each sample, and how samples follow one another in time. */
 #include <math.h>
 
+#include "core/order.h"
 #include "data/dataset.h"
-#include "math/order.h"
 
 static bool is_sample(const grn_dataset *dataset, int64_t sample)
 {

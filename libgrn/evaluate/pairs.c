@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "core/executor.h"
 #include "data/edges.h"
+#include "exec/executor.h"
 
 /* A network seen through the genes of both files. */
 typedef struct {

@@ -5,7 +5,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "core/executor.h"
+#include "exec/executor.h"
 
 enum {
     READ_SIZE = 1 << 17,

@@ -10,9 +10,9 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "core/executor.h"
 #include "core/number.h"
 #include "core/text.h"
+#include "exec/executor.h"
 
 enum {
     BUFFER_SIZE = 1 << 16,

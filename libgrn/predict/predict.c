@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "data/model.h"
-#include "math/gsl.h"
+#include "stats/gsl.h"
 
 static bool are_genes(const grn_model *model, const int64_t *genes, int64_t count)
 {

@@ -1,9 +1,9 @@
 /* Steady states of fuzzy logic rules (Di Camillo, Toffolo and Cobelli 2009). With fixed parameters
  * most samples would coincide, so each draws its own, and genes with no regulator stay at their
  * random start. */
-#include "core/executor.h"
-#include "math/gsl.h"
+#include "exec/executor.h"
 #include "simulate/simulator.h"
+#include "stats/gsl.h"
 
 enum {
     SAMPLES,

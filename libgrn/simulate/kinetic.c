@@ -1,10 +1,10 @@
 /* DREAM4-like experiments on the kinetic model. */
 #include <math.h>
 
-#include "core/executor.h"
-#include "math/gsl.h"
+#include "exec/executor.h"
 #include "simulate/kinetics.h"
 #include "simulate/simulator.h"
+#include "stats/gsl.h"
 
 /* The kinds of experiment are also the options that count them. */
 typedef enum {

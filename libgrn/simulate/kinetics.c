@@ -4,9 +4,9 @@
 
 #include <math.h>
 
-#include "core/executor.h"
-#include "math/gsl.h"
+#include "exec/executor.h"
 #include "simulate/simulator.h"
+#include "stats/gsl.h"
 
 enum {
     MAX_MODULE = 4,

@@ -2,10 +2,10 @@
 #include <grn/grn.h>
 
 #include "core/machine.h"
-#include "math/lasso_cv.h"
-#include "math/pruning.h"
-#include "math/spline_mi.h"
-#include "math/summary.h"
+#include "core/summary.h"
+#include "methods/association/pruning.h"
+#include "methods/inferelator/lasso_cv.h"
+#include "stats/spline_mi.h"
 
 GRN_API grn_status bench_spline_mi(grn_context *ctx, const double *first, int64_t first_count,
                                    const double *second, int64_t second_count, int64_t rows,

@@ -1,4 +1,4 @@
-#include "data/design.h"
+#include "stats/design.h"
 #include "support/support.h"
 
 enum {

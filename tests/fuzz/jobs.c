@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "core/record.h"
+#include "exec/record.h"
 #include "fuzz/fuzz.h"
 
 enum {

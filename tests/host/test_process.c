@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "host/loom.h"
-#include "math/blas.h"
+#include "stats/blas.h"
 
 int openblas_get_num_threads(void);
 void openblas_set_num_threads(int threads);

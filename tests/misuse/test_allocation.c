@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/record.h"
 #include "data/digest.h"
+#include "exec/record.h"
 #include "misuse/calls.h"
 #include "misuse/hdf5_files.h"
 #include "support/support.h"

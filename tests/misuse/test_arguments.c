@@ -1,7 +1,7 @@
 /* Gives every public function each kind of bad argument. generate_calls.py writes the calls from
  * the headers, and this file has the good arguments that they use. */
 #include "misuse/calls.h"
-#include "rankers/ranker.h"
+#include "pipeline/ranker.h"
 #include "support/support.h"
 
 enum {

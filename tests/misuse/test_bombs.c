@@ -3,11 +3,11 @@
 #include <sys/stat.h>
 #include <zlib.h>
 
-#include "core/record.h"
+#include "exec/record.h"
 #include "io/datasets/account.h"
+#include "job/shard_file.h"
 #include "misuse/deadline.h"
 #include "misuse/hdf5_files.h"
-#include "rankers/shard_file.h"
 
 enum {
     BUDGET = 16 << 20,

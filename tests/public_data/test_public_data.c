@@ -1,8 +1,8 @@
 /* Against public benchmark sets and other implementations' results, in GRN_TEST_DATA. */
 #include <unistd.h>
 
-#include "data/design.h"
 #include "data/network.h"
+#include "stats/design.h"
 #include "support/support.h"
 
 enum {

@@ -2,7 +2,7 @@
 #include <jansson.h>
 #include <sys/stat.h>
 
-#include "core/record.h"
+#include "exec/record.h"
 #include "support/support.h"
 
 enum {

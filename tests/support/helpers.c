@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "data/network.h"
-#include "math/gsl.h"
+#include "stats/gsl.h"
 #include "support/support.h"
 
 void *zeroed(int64_t count, size_t size)

@@ -5,7 +5,7 @@ sources += files(
   'gct.c',
   'genes.c',
   'geo.c',
-  'levels.c',
+  'matrix_buffer.c',
   'matrix_market.c',
   'missing.c',
   'plain_table.c',
@@ -19,7 +19,7 @@ sources += files(
   'tenx_names.c',
 )
 if hdf5_dep.found()
-  sources += files('hdf5/anndata.c', 'hdf5/doorway.c', 'hdf5/layouts.c', 'hdf5/loom.c', 'hdf5/tenx.c')
+  sources += files('hdf5/anndata.c', 'hdf5/h5_io.c', 'hdf5/layouts.c', 'hdf5/loom.c', 'hdf5/tenx.c')
 else
   sources += files('hdf5/absent.c')
 endif

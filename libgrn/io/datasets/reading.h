@@ -2,7 +2,7 @@
 #ifndef GRN_IO_DATASETS_READING_H
 #define GRN_IO_DATASETS_READING_H
 
-#include "io/datasets/levels.h"
+#include "io/datasets/matrix_buffer.h"
 #include "io/table.h"
 
 /* These are in the order of the reader's options. */

@@ -2,11 +2,11 @@
 
 #include <math.h>
 
+#include "core/order.h"
 #include "core/text.h"
 #include "io/datasets/foreign_sheets.h"
 #include "io/gene_list.h"
 #include "io/table.h"
-#include "math/order.h"
 
 /* The first spelling is the one that is written. */
 static const char *const SPELLINGS[COLUMN_COUNT][2] = {

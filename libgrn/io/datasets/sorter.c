@@ -1,6 +1,6 @@
 #include "io/datasets/sorter.h"
 
-#include "core/executor.h"
+#include "exec/executor.h"
 
 enum {
     MOST_BANDS = 256, /* that the cache serves well */

@@ -6,7 +6,7 @@
 #ifndef GRN_IO_DATASETS_SORTER_H
 #define GRN_IO_DATASETS_SORTER_H
 
-#include "io/datasets/levels.h"
+#include "io/datasets/matrix_buffer.h"
 
 enum {
     GRN_PAGE_ENTRIES = 512,

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "core/executor.h"
 #include "core/text.h"
+#include "exec/executor.h"
 
 enum {
     LOOKAHEAD = 32

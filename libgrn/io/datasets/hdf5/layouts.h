@@ -3,7 +3,7 @@
 #define GRN_IO_DATASETS_HDF5_LAYOUTS_H
 
 #include "io/datasets/genes.h"
-#include "io/datasets/hdf5/doorway.h"
+#include "io/datasets/hdf5/h5_io.h"
 
 /* A dense array, or a group of data, indices and indptr. */
 typedef struct grn_h5_matrix {

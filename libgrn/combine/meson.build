@@ -1,0 +1,7 @@
+sources += files(
+  'combiner.c',
+  'consensus.c',
+  'mask.c',
+  'rank_replace.c',
+  'reshape.c',
+)

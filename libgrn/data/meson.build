@@ -1,0 +1,17 @@
+sources += files(
+  'dataset.c',
+  'derived.c',
+  'digest.c',
+  'edges.c',
+  'entries.c',
+  'facts.c',
+  'from_arrays.c',
+  'knockouts.c',
+  'model.c',
+  'names.c',
+  'network.c',
+  'prior.c',
+  'pruned.c',
+  'samples.c',
+  'subsets.c',
+)

@@ -1,0 +1,5 @@
+sources += files(
+  'measures.c',
+  'pairs.c',
+  'scorer.c',
+)

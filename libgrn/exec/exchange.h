@@ -1,0 +1,38 @@
+/* Directs the stages of a run that has a checkpoint, or whose units are shared with other
+ * processes. Those run the same stages in the same order, and exchange units as messages of
+ * records. */
+#ifndef GRN_EXEC_EXCHANGE_H
+#define GRN_EXEC_EXCHANGE_H
+
+#include "exec/executor.h"
+
+typedef struct grn_relay {
+    grn_director director;
+    struct grn_checkpoint *checkpoint; /* or NULL */
+
+    /* Optional. Called for each stage, to compute and absorb its units. */
+    grn_status (*schedule)(struct grn_relay *relay);
+    void *user;
+
+    /* The present stage. Its key follows from that of the one before. */
+    const grn_stage *stage;
+    uint64_t key;
+    int64_t left; /* units */
+    bool *done;
+    grn_pool *pool;
+    char *message;
+    int64_t size, capacity;
+    bool unsent; /* the message is of a call that failed */
+} grn_relay;
+
+/* Set the first key, and any of the checkpoint and the schedule, afterwards. */
+void grn_relay_init(grn_relay *relay);
+
+/* Computes what is left of every `shares`-th unit from `share` on, until the message is large. The
+ * message lasts until the next call. */
+GRN_MUST_CHECK grn_status grn_relay_compute(grn_relay *relay, int64_t share, int64_t shares);
+
+/* Units that are done already are passed over. A faulty message changes nothing. */
+GRN_MUST_CHECK grn_status grn_relay_absorb(grn_relay *relay, const char *message, int64_t size);
+
+#endif

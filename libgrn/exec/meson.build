@@ -1,0 +1,8 @@
+sources += files(
+  'checkpoint.c',
+  'dry_run.c',
+  'exchange.c',
+  'executor.c',
+  'record.c',
+  'store.c',
+)

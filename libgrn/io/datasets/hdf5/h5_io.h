@@ -1,0 +1,67 @@
+/* The calls into HDF5. A failure becomes a message, and each id belongs to the file's pool. */
+#ifndef GRN_IO_DATASETS_HDF5_H5_IO_H
+#define GRN_IO_DATASETS_HDF5_H5_IO_H
+
+#include <hdf5.h>
+
+#include "core/text.h"
+#include "io/datasets/reading.h"
+
+/* A group, an array, or one field of an array of records. */
+typedef struct grn_h5 {
+    grn_pool *pool;
+    const char *path;
+    hid_t id;          /* negative if there is no such thing */
+    const char *name;  /* from the root, for messages */
+    const char *field; /* or NULL */
+} grn_h5;
+
+#define GRN_H5_FAIL(object, ...) GRN_FAIL_AT((object)->pool->ctx, (object)->path, 0, __VA_ARGS__)
+
+/* HDF5 prints nothing on this thread until the pool is cleared. */
+GRN_MUST_CHECK grn_status grn_h5_open(grn_pool *pool, const char *path, grn_h5 *root);
+
+static inline bool grn_h5_exists(const grn_h5 *object)
+{
+    return object->id >= 0;
+}
+
+bool grn_h5_is_group(const grn_h5 *object);
+
+/* A member of a group, or a field of an array of records. With `find` it may be absent, and so may
+ * the parent. */
+GRN_MUST_CHECK grn_status grn_h5_find(const grn_h5 *parent, const char *name, grn_h5 *child);
+GRN_MUST_CHECK grn_status grn_h5_get(const grn_h5 *parent, const char *name, grn_h5 *child);
+
+/* The first of `names` that is there. */
+#define GRN_H5_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+GRN_MUST_CHECK grn_status grn_h5_find_any(const grn_h5 *parent, const char *const *names,
+                                          grn_h5 *child);
+
+/* The names of its members or fields; none if it is absent. */
+GRN_MUST_CHECK grn_status grn_h5_list(const grn_h5 *parent, grn_names **names);
+
+/* Gives "" if there is no such attribute. */
+GRN_MUST_CHECK grn_status grn_h5_text_attribute(const grn_h5 *object, const char *name,
+                                                const char **text);
+GRN_MUST_CHECK grn_status grn_h5_pair_attribute(const grn_h5 *object, const char *name,
+                                                int64_t pair[2]);
+
+/* Fails unless it is an array of `rank` dimensions, which is 1 or 2. */
+GRN_MUST_CHECK grn_status grn_h5_shape(const grn_h5 *array, int rank, int64_t *shape);
+
+/* How many rows are compressed together, or 1. */
+GRN_MUST_CHECK grn_status grn_h5_chunk_rows(const grn_h5 *array, int64_t *rows);
+
+/* Reads `count` items, or rows of them, from `first` on. */
+GRN_MUST_CHECK grn_status grn_h5_read(const grn_h5 *array, hid_t type, int64_t first, int64_t count,
+                                      void *items);
+
+/* These read a whole list, and fail unless it has `count` items; for texts, -1 allows any number.
+ * Whole numbers also serve as texts. */
+GRN_MUST_CHECK grn_status grn_h5_read_integers(const grn_h5 *array, int64_t count,
+                                               int64_t **integers);
+GRN_MUST_CHECK grn_status grn_h5_read_texts(const grn_h5 *array, int64_t count, grn_pool *pool,
+                                            const grn_names **texts);
+
+#endif

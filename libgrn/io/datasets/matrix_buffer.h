@@ -1,0 +1,41 @@
+/* Values on their way from a file to a dataset. They are rearranged where they lie, since they may
+ * be most of the memory that there is. */
+#ifndef GRN_IO_DATASETS_MATRIX_BUFFER_H
+#define GRN_IO_DATASETS_MATRIX_BUFFER_H
+
+#include "data/dataset.h"
+
+/* Smaller matrices are not made sparse, as there is little to save. */
+enum {
+    GRN_LARGE_MATRIX = 1 << 20
+};
+
+/* Row by row, stored as a dataset's values are. */
+typedef struct grn_levels {
+    grn_pool *pool;
+    int64_t rows, columns;
+    double *values;
+    int64_t *offsets;
+    int32_t *indexes;
+    int64_t value_capacity, offset_capacity, index_capacity;
+    int64_t non_zero; /* among the rows that were added */
+    bool stays_dense;
+} grn_levels;
+
+static inline grn_entries grn_levels_row(const grn_levels *matrix, int64_t row)
+{
+    return grn_entries_of(matrix->values, matrix->offsets, matrix->indexes, matrix->columns, row);
+}
+
+/* A large matrix turns sparse once it is mostly zeros. */
+GRN_MUST_CHECK grn_status grn_levels_add_row(grn_levels *matrix, const double *values);
+GRN_MUST_CHECK grn_status grn_levels_add_first_row(grn_levels *matrix, const double *values);
+
+GRN_MUST_CHECK grn_status grn_levels_transpose(grn_levels *matrix);
+
+/* Moves each row to its place among `rows`, or drops it if that is -1. Rows with one place add up.
+ * The places must first occur in rising order. */
+GRN_MUST_CHECK grn_status grn_levels_merge_rows(grn_levels *matrix, const int64_t *places,
+                                                int64_t rows);
+
+#endif

@@ -1,0 +1,165 @@
+#include "job/job.h"
+
+#include <math.h>
+
+#include "core/machine.h"
+#include "exec/dry_run.h"
+#include "job/provenance.h"
+
+enum {
+    EDGES_TIMED = 1 << 21
+};
+
+grn_status grn_job_new(const grn_ranker *ranker, const grn_dataset *dataset, grn_job **job)
+{
+    GRN_REQUIRE(ranker, dataset && job);
+    GRN_SCRATCH(pool, ranker->object.pool.ctx);
+    grn_job *made;
+    GRN_NEW_OBJECT(&pool, made);
+    GRN_TRY(grn_ranker_copy(&made->object.pool, ranker, &made->ranker));
+    GRN_TRY(grn_pool_hold(&made->object.pool, dataset));
+    made->data = dataset;
+    *job = grn_retain(made);
+    return GRN_OK;
+}
+
+void grn_job_free(grn_job *job)
+{
+    grn_release(job);
+}
+
+grn_status grn_job_set_top_per_target(grn_job *job, int64_t count)
+{
+    GRN_REQUIRE(job, count >= 0 && !job->running);
+    job->top = count;
+    return GRN_OK;
+}
+
+grn_status grn_job_set_checkpoint(grn_job *job, const char *folder)
+{
+    GRN_REQUIRE(job, !job->running);
+    if (folder)
+        GRN_NEW_TEXT(&job->object.pool, folder, folder);
+    job->folder = folder;
+    return GRN_OK;
+}
+
+grn_status grn_job_set_scheduler(grn_job *job, grn_scheduler_fn scheduler, void *user)
+{
+    GRN_REQUIRE(job, !job->running);
+    job->scheduler = scheduler;
+    job->scheduler_user = user;
+    return GRN_OK;
+}
+
+grn_status grn_job_estimate_memory(grn_job *job, int64_t *bytes)
+{
+    GRN_REQUIRE(job, bytes);
+    grn_allowance allowed;
+    GRN_TRY(grn_allow(job->object.pool.ctx, job->ranker, job->data, job->top, &allowed));
+    *bytes = (int64_t)fmin(ceil(allowed.bytes), 0x1p62);
+    return GRN_OK;
+}
+
+static grn_status time_writing(const grn_network *network, double *seconds)
+{
+    const double started = grn_seconds(), edges = (double)grn_network_edge_count(network);
+    GRN_TRY(grn_network_write(network, "/dev/null", "tsv", EDGES_TIMED));
+    *seconds = (grn_seconds() - started) * fmax(edges / EDGES_TIMED, 1);
+    return GRN_OK;
+}
+
+/* What a method says of the stand-ins would mislead. */
+static grn_status evaluate_in_silence(grn_attempt *attempt)
+{
+    grn_context *ctx = attempt->pool->ctx;
+    const grn_log_fn log = ctx->log;
+    ctx->log = NULL;
+    const grn_status status = grn_attempt_evaluate(attempt);
+    ctx->log = log;
+    return status;
+}
+
+grn_status grn_job_forecast(grn_job *job, double *running, double *writing)
+{
+    GRN_REQUIRE(job, running && writing);
+    grn_attempt attempt;
+    GRN_SCRATCH(pool, job->object.pool.ctx);
+    grn_director rehearsal = grn_rehearsal();
+    const double started = grn_seconds();
+    GRN_TRY(grn_attempt_start(&pool, job, &attempt));
+    attempt.director = &rehearsal;
+    pool.ctx->skipped = 0;
+    GRN_TRY(evaluate_in_silence(&attempt));
+    GRN_TRY(grn_network_prune(&pool, job->top, &attempt.result->outcome.network));
+    const double seconds = grn_seconds() - started + pool.ctx->skipped;
+    GRN_TRY(time_writing(attempt.result->outcome.network, writing));
+    *running = seconds;
+    return GRN_OK;
+}
+
+static grn_status call_scheduler(grn_relay *relay)
+{
+    grn_job *job = relay->user;
+    grn_context *ctx = job->object.pool.ctx;
+    grn_set_error(ctx, "the scheduler ended the run");
+    job->relay = relay;
+    const grn_status status = job->scheduler(job->scheduler_user, job);
+    job->relay = NULL;
+    if (status == GRN_OK && relay->left > 0)
+        return GRN_FAIL(ctx, GRN_ERROR_ARGUMENT,
+                        "the scheduler returned while the job was waiting");
+    return status;
+}
+
+grn_status grn_job_run(grn_job *job, grn_result **result)
+{
+    GRN_REQUIRE(job, result);
+    grn_attempt attempt;
+    GRN_SCRATCH(pool, job->object.pool.ctx);
+    GRN_TRY(grn_attempt_start(&pool, job, &attempt));
+    attempt.relay.schedule = job->scheduler ? call_scheduler : NULL;
+    attempt.relay.user = job;
+    GRN_TRY(grn_attempt_evaluate(&attempt));
+    grn_model *model = attempt.result->outcome.model;
+    if (model && !model->combines_effects)
+        GRN_TRY(grn_knockouts_measure(&model->object.pool, job->data, &model->knockouts));
+    bool *varies;
+    GRN_TRY(grn_dataset_varying(&pool, job->data, &varies));
+    GRN_TRY(grn_result_finish(attempt.result, job->data, varies, job->top, attempt.provenance));
+    *result = grn_retain(attempt.result);
+    return GRN_OK;
+}
+
+grn_status grn_ranker_run(const grn_ranker *ranker, const grn_dataset *dataset, grn_result **result)
+{
+    GRN_REQUIRE(ranker, dataset && result);
+    grn_job *job = NULL;
+    GRN_TRY(grn_job_new(ranker, dataset, &job));
+    const grn_status status = grn_job_run(job, result);
+    grn_job_free(job);
+    return status;
+}
+
+bool grn_job_is_waiting(const grn_job *job)
+{
+    return job && job->relay && job->relay->left > 0;
+}
+
+grn_status grn_job_compute(grn_job *job, int64_t share, int64_t shares, const void **bytes,
+                           int64_t *size)
+{
+    const bool within_scheduler = job && job->relay;
+    GRN_REQUIRE(job, within_scheduler && grn_in_range(share, shares) && bytes && size);
+    GRN_TRY(grn_relay_compute(job->relay, share, shares));
+    *bytes = job->relay->message ? job->relay->message : "";
+    *size = job->relay->size;
+    return GRN_OK;
+}
+
+grn_status grn_job_absorb(grn_job *job, const void *bytes, int64_t size)
+{
+    const bool within_scheduler = job && job->relay;
+    GRN_REQUIRE(job, within_scheduler && size >= 0 && (bytes || size == 0));
+    return grn_relay_absorb(job->relay, bytes, size);
+}

@@ -1,0 +1,279 @@
+/* Bayesian variable selection for each target, on all kinds of sample at once. Between rounds, the
+ * targets share what they found: how many edges each regulator has, and how slowly mRNA decays. */
+#include <math.h>
+
+#include "data/edges.h"
+#include "exec/executor.h"
+#include "methods/posterior/target.h"
+#include "pipeline/ranker.h"
+
+enum {
+    ACTIVITY,
+    PRIOR,
+    PRIOR_ODDS,
+    FDR,
+    POWER,
+    CANDIDATES,
+    ROUNDS,
+    SWEEPS
+};
+enum {
+    AS_ODDS,
+    AS_MASK,
+    UNUSED
+};
+static const grn_option_spec OPTIONS[] = {
+    [ACTIVITY] = GRN_ACTIVITY_OPTION,
+    [PRIOR] = {"prior", GRN_OPTION_CHOICE, "odds", "odds|mask|none",
+               "whether a prior network's edges are likelier, or are the only ones"},
+    [PRIOR_ODDS] = {"prior-odds", GRN_OPTION_REAL, "30", "1 to 1e9", "how many times likelier"},
+    [FDR] = {"fdr", GRN_OPTION_REAL, "1", "0 to 1",
+             "keep the most edges whose expected false discovery rate is within this"},
+    [POWER] = {"power", GRN_OPTION_REAL, "0", "0 to 1",
+               "expression is raised to this, unless any is negative; 0 estimates it"},
+    [CANDIDATES] = {"candidates", GRN_OPTION_INT, "48", "1 to 1024",
+                    "regulators that pass each target's screening, in each round"},
+    [ROUNDS] = {"rounds", GRN_OPTION_INT, "4", "1 to 100",
+                "rounds of sampling, between which the hubs, weights and decay are estimated"},
+    [SWEEPS] = {"sweeps", GRN_OPTION_INT, "400", "4 to 1000000",
+                "sweeps of the sampler in the last round; the others take a quarter"},
+    {0},
+};
+
+static const double FIRST_DEGREE = 2; /* regulators of a target, before any is known */
+static const double HUB_SHAPE =
+    0.3; /* of the gamma prior on out-degree; most regulators have few targets */
+static const double ROW_WORTH = 0.5; /* the model is never exact, so a row counts for half */
+static const double SEEN_ALREADY =
+    0.8; /* less, for steady states, if knock-outs set the odds too */
+static const double FULL_RENEWAL = 0.65,
+                    MOST_RENEWAL =
+                        0.8; /* a step that renews less of the mRNA is worth that much less */
+
+typedef struct {
+    grn_posterior_rows rows;
+    grn_posterior_round round;
+    grn_target_belief *beliefs, *next;
+    double *log_odds;
+    grn_network *network;
+} posterior_job;
+
+static grn_status prepare(const void *argument, grn_worker *worker)
+{
+    const posterior_job *job = argument;
+    grn_posterior_room *room;
+    GRN_TRY(grn_posterior_room_new(&worker->pool, &job->round, &room));
+    worker->scratch = room;
+    return GRN_OK;
+}
+
+static int64_t targets_in(const posterior_job *job, int64_t unit)
+{
+    return GRN_MIN(GRN_POSTERIOR_BLOCK, job->network->targets->count - unit * GRN_POSTERIOR_BLOCK);
+}
+
+static int64_t block_size(const posterior_job *job, int64_t unit)
+{
+    return targets_in(job, unit) * ((int64_t)sizeof(grn_target_belief) +
+                                    job->rows.regulators.count * (int64_t)sizeof(float));
+}
+
+/* Gives the beliefs, and then the signed probabilities. */
+static grn_status compute_block(const void *argument, int64_t unit, grn_worker *worker)
+{
+    const posterior_job *job = argument;
+    const int64_t count = targets_in(job, unit);
+    GRN_TRY(grn_worker_resize(worker, block_size(job, unit)));
+    grn_target_belief *beliefs = worker->bytes;
+    return grn_posterior_update(worker->pool.ctx, &job->round, worker->scratch,
+                                unit * GRN_POSTERIOR_BLOCK, count, beliefs,
+                                (void *)(beliefs + count));
+}
+
+static bool block_fits(const void *argument, int64_t unit, const void *bytes, int64_t size)
+{
+    const posterior_job *job = argument;
+    const grn_target_belief *beliefs = bytes;
+    bool fits = size == block_size(job, unit);
+    for (int64_t t = 0; fits && t < targets_in(job, unit); t++) {
+        fits = grn_in_range(beliefs[t].term_count, GRN_POSTERIOR_TERMS + 1);
+        for (int32_t i = 0; fits && i < beliefs[t].term_count; i++)
+            fits = grn_in_range(beliefs[t].terms[i].regulator, job->rows.regulators.count);
+    }
+    return fits;
+}
+
+static grn_status keep_block(void *argument, int64_t unit, const void *bytes, int64_t size)
+{
+    (void)size;
+    const posterior_job *job = argument;
+    const int64_t first = unit * GRN_POSTERIOR_BLOCK, count = targets_in(job, unit);
+    const grn_target_belief *beliefs = bytes;
+    const float *probability = (const void *)(beliefs + count);
+    GRN_COPY(job->next + first, beliefs, count);
+    for (int64_t t = first; t < first + count; t++)
+        for (int64_t r = 0; r < job->rows.regulators.count; r++)
+            grn_network_set(job->network, job->rows.regulators.places[r], t, (double)*probability++,
+                            GRN_SIGN_POSITIVE);
+    return GRN_OK;
+}
+
+static double log_odds_of(double rate)
+{
+    rate = fmin(fmax(rate, 1e-6), 0.5);
+    return log(rate / (1 - rate));
+}
+
+static grn_status estimate_hubs(grn_context *ctx, posterior_job *job, double targets)
+{
+    const grn_varying *regulators = &job->rows.regulators;
+    double *degrees = job->log_odds, mean = 0;
+    GRN_ZERO(degrees, regulators->count);
+    for (int64_t first = 0; first < job->network->cells; first += job->network->regulators->count) {
+        GRN_TRY(grn_poll(ctx));
+        for (int64_t r = 0; r < regulators->count; r++)
+            degrees[r] += job->network->scores[first + regulators->places[r]];
+    }
+    for (int64_t r = 0; r < regulators->count; r++)
+        mean += degrees[r] / (double)regulators->count;
+    for (int64_t r = 0; r < regulators->count; r++)
+        job->log_odds[r] =
+            log_odds_of((degrees[r] + HUB_SHAPE) / targets * mean / (mean + HUB_SHAPE));
+    return GRN_OK;
+}
+
+static void set_worth(posterior_job *job, double persistence)
+{
+    job->round.worth[0] = ROW_WORTH * (job->rows.noise.quiet_count ? SEEN_ALREADY : 1);
+    job->round.worth[1] = ROW_WORTH * fmin(1 - persistence, MOST_RENEWAL) / FULL_RENEWAL;
+}
+
+/* Each target's decay is pulled half way to the median, since one target's estimate is noisy. */
+static grn_status pool_beliefs(grn_context *ctx, posterior_job *job)
+{
+    GRN_SCRATCH(pool, ctx);
+    const int64_t targets = job->network->targets->count;
+    double *persistences;
+    int64_t count = 0;
+    GRN_NEW(&pool, persistences, targets);
+    GRN_COPY(job->beliefs, job->next, targets);
+    for (int64_t t = 0; t < targets; t++) {
+        persistences[count] = job->beliefs[t].persistence;
+        count += job->beliefs[t].started != 0;
+    }
+    if (count == 0)
+        return GRN_OK;
+    const double persistence = grn_median(persistences, count);
+    for (int64_t t = 0; t < targets; t++)
+        job->beliefs[t].persistence = (job->beliefs[t].persistence + persistence) / 2;
+    set_worth(job, persistence);
+    return estimate_hubs(ctx, job, (double)count);
+}
+
+typedef struct {
+    grn_context *ctx;
+    grn_network *network;
+    double *rates, limit;
+    double count, false_edges;
+} discoveries;
+
+/* Tied edges stand or fall together. */
+static grn_status add_discoveries(void *user, const grn_entry *edges, int64_t count)
+{
+    discoveries *so_far = user;
+    for (int64_t start = 0, end; start < count; start = end) {
+        end = grn_tie_end(edges, start, count);
+        so_far->count += (double)(end - start);
+        so_far->false_edges += (double)(end - start) * (1 - edges[start].value);
+        const double rate = so_far->false_edges / so_far->count;
+        for (int64_t i = start; i < end; i++) {
+            GRN_TRY(grn_poll_at(so_far->ctx, i));
+            so_far->rates[edges[i].index] = rate <= so_far->limit ? rate : 0;
+            if (rate > so_far->limit)
+                so_far->network->scores[edges[i].index] = so_far->network->signs[edges[i].index] =
+                    0;
+        }
+    }
+    return GRN_OK;
+}
+
+static grn_status start_job(const grn_run *run, const grn_options *options, grn_pool *pool,
+                            posterior_job *job)
+{
+    const grn_dataset *data = run->data;
+    const int64_t use = grn_option_int(options, PRIOR);
+    if (use == AS_MASK && !data->prior)
+        return GRN_FAIL(pool->ctx, GRN_ERROR_DATA,
+                        "prior=mask needs a prior network; give one with --prior");
+    GRN_TRY(grn_run_steps(run, options, pool, 0, 1, &job->rows.design));
+    GRN_TRY(grn_posterior_rows_init(pool, grn_option_real(options, POWER), &job->rows));
+    const int64_t regulators = job->rows.regulators.count;
+    GRN_NEW(pool, job->beliefs, data->targets.count);
+    GRN_NEW(pool, job->next, data->targets.count);
+    GRN_NEW(pool, job->log_odds, regulators);
+    for (int64_t r = 0; r < regulators; r++)
+        job->log_odds[r] = log_odds_of(fmin(FIRST_DEGREE / (double)regulators, 0.3));
+    job->round = (grn_posterior_round){
+        .rows = &job->rows,
+        .beliefs = job->beliefs,
+        .log_odds = job->log_odds,
+        .prior_log_odds = use == UNUSED ? 0 : log(grn_option_real(options, PRIOR_ODDS)),
+        .prior_is_mask = use == AS_MASK,
+        .candidates = GRN_MIN(grn_option_int(options, CANDIDATES), regulators)};
+    set_worth(job, 0.5);
+    return grn_prior_init(pool, data, &job->round.prior);
+}
+
+static grn_status run_posterior(const grn_run *run, const grn_options *options,
+                                grn_outcome *outcome)
+{
+    GRN_SCRATCH(pool, run->pool->ctx);
+    posterior_job job = {0};
+    GRN_TRY(start_job(run, options, &pool, &job));
+    GRN_TRY(grn_run_network(run, &job.network));
+    const grn_stage stage = {.name = "posterior",
+                             .units = grn_blocks(run->data->targets.count, GRN_POSTERIOR_BLOCK),
+                             .job = &job,
+                             .prepare = prepare,
+                             .compute = compute_block,
+                             .absorb = keep_block,
+                             .fits = block_fits};
+    const int64_t rounds = job.rows.regulators.count ? grn_option_int(options, ROUNDS) : 0;
+    for (int64_t round = 0; round < rounds; round++) {
+        job.round.seed = grn_random_stream(grn_run_seed(run), GRN_STREAM_SAMPLER, round).key;
+        job.round.sweeps = grn_option_int(options, SWEEPS) / (round + 1 < rounds ? 4 : 1);
+        GRN_TRY(grn_execute(pool.ctx, &stage));
+        GRN_TRY(pool_beliefs(pool.ctx, &job));
+    }
+    outcome->network = job.network;
+    discoveries found = {
+        .ctx = pool.ctx, .network = job.network, .limit = grn_option_real(options, FDR)};
+    GRN_TRY(grn_network_add_column(job.network, "fdr", &found.rates));
+    return grn_visit_edges(pool.ctx, job.network, 0, add_discoveries, &found);
+}
+
+static grn_status plan_posterior(const grn_run *run, const grn_options *options,
+                                 grn_footprint *need)
+{
+    grn_sizes size;
+    GRN_TRY(grn_plan_rows(run, options, &size, need));
+    const double pairs = grn_run_pairs(run),
+                 columns =
+                     2 * fmin((double)grn_option_int(options, CANDIDATES), size.regulators) + 34;
+    need->result += 8 * pairs;
+    need->shared += 8 * size.regulators * size.rows + 2 * sizeof(grn_target_belief) * size.targets +
+                    grn_sorting_bytes(pairs);
+    need->worker += 4 * columns * (size.rows + 2 * columns) +
+                    GRN_POSTERIOR_BLOCK * (36 * size.rows + 20 * size.regulators);
+    return GRN_OK;
+}
+
+const grn_method grn_method_posterior = {
+    .name = "posterior",
+    .summary =
+        "The probability of each edge, by Bayesian variable selection on all kinds of sample.",
+    .options = OPTIONS,
+    .uses_prior = true,
+    .plan = plan_posterior,
+    .run = run_posterior,
+};

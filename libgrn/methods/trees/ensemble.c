@@ -1,0 +1,166 @@
+#include "methods/trees/ensemble.h"
+
+#include <math.h>
+
+#include "core/summary.h"
+#include "exec/executor.h"
+#include "stats/profiles.h"
+
+typedef struct {
+    const grn_options *options;
+    grn_ensemble_fn grow;
+    grn_design design;
+    grn_varying regulators; /* in order of their names, so that gene order changes no draw */
+    int64_t *regulator_of;
+    grn_predictor *predictors;
+    int32_t *counts;
+    uint64_t seed;
+    grn_network *network;
+} ensemble_job;
+
+typedef struct {
+    grn_grower grower;
+    grn_design_column column;
+} ensemble_scratch;
+
+static grn_status prepare(const void *argument, grn_worker *worker)
+{
+    const ensemble_job *job = argument;
+    ensemble_scratch *scratch;
+    GRN_NEW(&worker->pool, scratch, 1);
+    worker->scratch = scratch;
+    GRN_TRY(grn_design_column_init(&worker->pool, &job->design, &scratch->column));
+    return grn_grower_init(&worker->pool, job->predictors, job->regulators.count, job->design.count,
+                           job->design.count_before_resampling, &scratch->grower);
+}
+
+/* The weighted responses add up to 0, so this has the sign of their correlation with the bins. */
+static double covariance(const grn_predictor *predictor, const double *weighted, int64_t rows)
+{
+    double sum = 0;
+    if (predictor->rare) {
+        for (const uint32_t *entry = predictor->rare;
+             entry < predictor->rare + predictor->rare_count; entry++)
+            sum += weighted[*entry >> 8] * ((double)(*entry & 0xff) - predictor->common_bin);
+        return sum;
+    }
+#pragma omp simd reduction(+ : sum)
+    for (int64_t row = 0; row < rows; row++)
+        sum += weighted[row] * predictor->bins[row];
+    return sum;
+}
+
+/* Gives a signed score for each of the job's regulators. */
+static grn_status compute_target(const void *argument, int64_t unit, grn_worker *worker)
+{
+    const ensemble_job *job = argument;
+    ensemble_scratch *scratch = worker->scratch;
+    GRN_SCRATCH(pool, worker->pool.ctx);
+    const grn_dataset *data = job->design.data;
+    const int64_t gene = data->targets.genes[unit], self = job->regulator_of[gene],
+                  rows = job->design.count;
+    const grn_ensemble_target target = {&pool,
+                                        job->options,
+                                        &scratch->grower,
+                                        rows,
+                                        job->regulators.count,
+                                        job->regulators.count - (self >= 0),
+                                        job->counts,
+                                        job->design.count_before_resampling};
+    double *responses = grn_design_response(&job->design, gene, &scratch->column), factor;
+    GRN_TRY(grn_worker_resize(worker, job->regulators.count * (int64_t)sizeof(double)));
+    if (grn_standardise(responses, job->design.weights, rows).deviation == 0 || target.choices == 0)
+        return GRN_OK;
+
+    const uint64_t key = job->seed ^ grn_name_hash(data->genes->items[gene]);
+    grn_grower_start(&scratch->grower, grn_random_stream(key, GRN_STREAM_TREES, 0), self);
+    for (int64_t row = 0; row < rows; row++) {
+        scratch->grower.responses[row] = (float)responses[row];
+        responses[row] *= job->design.weights[row];
+    }
+    GRN_TRY(job->grow(&target, &factor));
+    double *scores = worker->bytes;
+    for (int64_t r = 0; r < job->regulators.count; r++)
+        if (scratch->grower.importances[r] > 0)
+            scores[r] = copysign(scratch->grower.importances[r] * factor,
+                                 covariance(&job->predictors[r], responses, rows));
+    return GRN_OK;
+}
+
+static bool target_fits(const void *argument, int64_t unit, const void *bytes, int64_t size)
+{
+    (void)unit, (void)bytes;
+    const ensemble_job *job = argument;
+    return size == job->regulators.count * (int64_t)sizeof(double);
+}
+
+static grn_status keep_target(void *argument, int64_t unit, const void *bytes, int64_t size)
+{
+    (void)size;
+    const ensemble_job *job = argument;
+    const double *scores = bytes;
+    for (int64_t r = 0; r < job->regulators.count; r++)
+        grn_network_set(job->network, job->regulators.places[r], unit, scores[r],
+                        GRN_SIGN_POSITIVE);
+    return GRN_OK;
+}
+
+static grn_status bin_regulators(grn_pool *pool, ensemble_job *job)
+{
+    const grn_design *design = &job->design;
+    grn_design_column column;
+    GRN_TRY(grn_design_column_init(pool, design, &column));
+    GRN_NEW(pool, job->predictors, job->regulators.count);
+    for (int64_t r = 0; r < job->regulators.count; r++) {
+        double *values = grn_design_predictor(design, job->regulators.genes[r], &column);
+        GRN_TRY(grn_poll(pool->ctx));
+        GRN_TRY(grn_scale(pool->ctx, (grn_scaling){.kind = GRN_SCALE_CENTRED_RANKS}, values,
+                          design->count));
+        GRN_TRY(grn_predictor_init(pool, values, design->count,
+                                   grn_option_int(job->options, GRN_ENSEMBLE_BINS),
+                                   &job->predictors[r]));
+    }
+    return GRN_OK;
+}
+
+grn_status grn_run_ensemble(const grn_run *run, const grn_options *options, grn_ensemble_fn grow,
+                            grn_network **network)
+{
+    GRN_SCRATCH(pool, run->pool->ctx);
+    ensemble_job job = {.options = options, .grow = grow, .seed = grn_run_seed(run)};
+    GRN_TRY(grn_run_design(run, options, &pool, &job.design));
+    const int64_t total = job.design.count_before_resampling;
+    GRN_NEW(&pool, job.counts, job.design.count);
+    for (int64_t row = 0; row < job.design.count; row++)
+        job.counts[row] = (int32_t)lround(job.design.weights[row] * (double)total);
+    GRN_TRY(
+        grn_design_varying_by_name(&pool, &job.design, &run->data->regulators, &job.regulators));
+    GRN_TRY(grn_varying_by_gene(&pool, run->data, &job.regulators, &job.regulator_of));
+    GRN_TRY(bin_regulators(&pool, &job));
+    GRN_TRY(grn_run_network(run, network));
+    job.network = *network;
+    const grn_stage stage = {.name = options->owner,
+                             .units = run->data->targets.count,
+                             .divisible = true,
+                             .job = &job,
+                             .prepare = prepare,
+                             .compute = compute_target,
+                             .absorb = keep_target,
+                             .fits = target_fits};
+    return grn_execute(pool.ctx, &stage);
+}
+
+grn_status grn_plan_ensemble(const grn_run *run, const grn_options *options, grn_footprint *need)
+{
+    grn_sizes size;
+    GRN_TRY(grn_plan_rows(run, options, &size, need));
+    if (size.rows > GRN_MAX_TREE_ROWS)
+        return GRN_FAIL(run->pool->ctx, GRN_ERROR_LIMIT,
+                        "%s takes at most %d rows, and the data give %.0f", options->owner,
+                        GRN_MAX_TREE_ROWS, size.rows);
+    /* A byte a value, and four more for each of a sparse regulator's values that are not 0. */
+    const double sparse = fmin(grn_dataset_density(run->data, &run->data->regulators), 0.5);
+    need->shared += size.regulators * (size.rows * (1 + 4 * sparse) + 300);
+    need->worker += 30 * size.regulators + 5e4;
+    return GRN_OK;
+}

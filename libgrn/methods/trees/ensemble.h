@@ -1,0 +1,39 @@
+/* What forest and boosting share: for each target, trees on the binned regulators. */
+#ifndef GRN_METHODS_TREES_ENSEMBLE_H
+#define GRN_METHODS_TREES_ENSEMBLE_H
+
+#include "methods/trees/trees.h"
+#include "pipeline/ranker.h"
+
+/* Such a method starts its option table with these. */
+enum {
+    GRN_ENSEMBLE_BINS = GRN_DESIGN_OPTION_COUNT,
+    GRN_ENSEMBLE_OPTION_COUNT
+};
+/* clang-format off */
+#define GRN_ENSEMBLE_OPTIONS \
+    GRN_DESIGN_OPTIONS, \
+    {"bins", GRN_OPTION_INT, "128", "3 to 256", "a tree can cut a regulator between this many groups of its values"}
+/* clang-format on */
+
+typedef struct grn_ensemble_target {
+    grn_pool *scratch;
+    const grn_options *options;
+    grn_grower *grower; /* started, with the responses at mean 0 and variance 1 */
+    int64_t rows, predictors;
+    int64_t choices; /* the predictors that it may use */
+    const int32_t
+        *counts;   /* by row: how often it is in the data, which resampling makes more than 1 */
+    int64_t total; /* of those */
+} grn_ensemble_target;
+
+/* Grows one target's trees, and gives what turns the grower's importances into scores. */
+typedef grn_status (*grn_ensemble_fn)(const grn_ensemble_target *target, double *factor);
+
+GRN_MUST_CHECK grn_status grn_run_ensemble(const grn_run *run, const grn_options *options,
+                                           grn_ensemble_fn grow, grn_network **network);
+
+GRN_MUST_CHECK grn_status grn_plan_ensemble(const grn_run *run, const grn_options *options,
+                                            grn_footprint *need);
+
+#endif

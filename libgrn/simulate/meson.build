@@ -1,0 +1,8 @@
+sources += files(
+  'ges.c',
+  'kinetic.c',
+  'kinetics.c',
+  'seeded.c',
+  'simulator.c',
+  'topology.c',
+)

@@ -1,0 +1,51 @@
+/* How strongly each regulator goes with each of some genes, by any estimator. */
+#ifndef GRN_STATS_ASSOCIATIONS_H
+#define GRN_STATS_ASSOCIATIONS_H
+
+#include "stats/profiles.h"
+
+typedef enum {
+    GRN_MEASURE_CORRELATION,
+    GRN_MEASURE_GAUSSIAN, /* the mutual information that the correlation implies, with its sign */
+    GRN_MEASURE_SPLINE,
+    GRN_MEASURE_COUNTS,
+    GRN_MEASURE_CORRECTED_COUNTS
+} grn_measure;
+
+typedef struct grn_estimator {
+    grn_measure measure;
+    grn_scaling scaling; /* splines use only its bins */
+    int64_t order;       /* of splines */
+} grn_estimator;
+
+typedef enum {
+    GRN_WITH_TARGETS,
+    GRN_WITH_TARGETS_AND_REGULATORS,
+    GRN_WITH_ALL_GENES
+} grn_partners;
+
+/* Genes that do not vary have no place here. A gene's association with itself is 0. */
+typedef struct grn_associations {
+    grn_varying regulators;
+    int64_t gene_count;      /* columns of a gene's X. Those of a dynamic design's Y follow. */
+    int64_t shared;          /* the first columns are the regulators, all or none, and symmetric */
+    int64_t *target_columns; /* by target: its Y, or -1 */
+    int64_t *target_selves;  /* by target: its place among these regulators, or -1 */
+    float *values;           /* [column][stride], padded with zeros to whole cache lines */
+    int64_t stride;
+} grn_associations;
+
+/* Only splines heed the design's weights. `name` is for progress. */
+GRN_MUST_CHECK grn_status grn_associate(grn_pool *pool, const char *name, const grn_design *design,
+                                        grn_estimator estimator, grn_partners partners,
+                                        grn_associations *associations);
+
+typedef struct grn_association_bytes {
+    double values, regulators, worker;
+} grn_association_bytes;
+
+/* About what that holds. */
+grn_association_bytes grn_bytes_of_associations(grn_measure measure, double regulators,
+                                                double columns, double rows);
+
+#endif

@@ -1,0 +1,15 @@
+sources += files(
+  'associations.c',
+  'binned_mi.c',
+  'blas.c',
+  'cholesky.c',
+  'correlation.c',
+  'design.c',
+  'gsl.c',
+  'prepare.c',
+  'profiles.c',
+  'ranks.c',
+  'responses.c',
+  'scaling.c',
+  'spline_mi.c',
+)

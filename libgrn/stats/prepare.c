@@ -1,0 +1,162 @@
+/* Ways to transform a dataset before inference. */
+#include <math.h>
+
+#include "core/text.h"
+#include "data/derived.h"
+#include "data/network.h"
+#include "stats/scaling.h"
+
+typedef struct {
+    grn_pool *pool;
+    const grn_dataset *data;
+    grn_scaling scaling;
+    double *factors; /* by sample */
+    bool *kept;      /* by sample */
+    bool in_series;
+} preparation;
+
+static grn_status rescale(void *user, const double *levels, double *derived)
+{
+    const preparation *job = user;
+    const int64_t samples = job->data->samples->count;
+    GRN_COPY(derived, levels, samples);
+    GRN_TRY(grn_scale(job->pool->ctx, job->scaling, derived, samples));
+    for (int64_t s = 0; job->scaling.kind == GRN_SCALE_CENTRED_RANKS && s < samples; s++)
+        derived[s] = (derived[s] + (double)(samples + 1)) / 2;
+    return GRN_OK;
+}
+
+static double take_logarithm(const void *user, int64_t sample, double level)
+{
+    (void)user, (void)sample;
+    return log1p(level);
+}
+
+static double even_depth(const void *user, int64_t sample, double level)
+{
+    const preparation *job = user;
+    return fmin(level * job->factors[sample], GRN_MAX_VALUE);
+}
+
+static grn_status take_differences(void *user, const double *levels, double *derived)
+{
+    const preparation *job = user;
+    const grn_sample *info = job->data->sample_info;
+    for (int64_t s = 0; s < job->data->samples->count; s++) {
+        if (!job->kept[s])
+            continue;
+        double change = job->in_series ? 0 : levels[s] - levels[s - 1];
+        for (int64_t before = info[s].previous; before >= 0; before = info[before].next_replicate)
+            change += levels[s] - levels[before];
+        *derived++ = grn_sign_of(change);
+    }
+    return GRN_OK;
+}
+
+/* Checks that the values could be counts, and finds what brings each sample to the median total. */
+static grn_status measure_counts(preparation *job, const char *name)
+{
+    const grn_dataset *data = job->data;
+    const int64_t samples = data->samples->count;
+    double *buffer;
+    int64_t filled = 0;
+    GRN_NEW(job->pool, buffer, samples);
+    GRN_NEW(job->pool, job->factors, samples);
+    for (int64_t gene = 0; gene < data->genes->count; gene++) {
+        const grn_entries entries = grn_dataset_entries(data, gene);
+        for (int64_t i = 0; i < entries.count; i++) {
+            const int64_t s = grn_entries_column(entries, i);
+            const double level = entries.values[i];
+            if (level < 0)
+                return GRN_FAIL(job->pool->ctx, GRN_ERROR_DATA,
+                                "%s is for counts or intensities, but gene %s is %g in sample %s; "
+                                "the data may be logarithms already",
+                                name, data->genes->items[gene], level, data->samples->items[s]);
+            job->factors[s] += level;
+        }
+    }
+    for (int64_t s = 0; s < samples; s++)
+        if (job->factors[s] > 0)
+            buffer[filled++] = job->factors[s];
+    const double median = filled ? grn_median(buffer, filled) : 0;
+    for (int64_t s = 0; s < samples; s++)
+        job->factors[s] = job->factors[s] > 0 ? fmin(median / job->factors[s], 1e300) : 0;
+    return GRN_OK;
+}
+
+static grn_status find_successors(preparation *job, const char *name)
+{
+    const int64_t samples = job->data->samples->count;
+    int64_t linked = 0;
+    GRN_NEW(job->pool, job->kept, samples);
+    if (samples < 2)
+        return GRN_FAIL(job->pool->ctx, GRN_ERROR_DATA, "%s needs at least two samples", name);
+    for (int64_t s = 0; s < samples; s++)
+        linked += job->kept[s] = job->data->sample_info[s].previous >= 0;
+    job->in_series = linked > 0;
+    if (job->in_series)
+        grn_log(job->pool->ctx, GRN_LOG_NOTE,
+                "%s keeps the %lld of %lld samples that follow another in a series", name,
+                (long long)linked, (long long)samples);
+    for (int64_t s = 1; !job->in_series && s < samples; s++)
+        job->kept[s] = true;
+    for (int64_t s = 0; !job->in_series && s < samples; s++)
+        if (job->data->sample_info[s].point != s)
+            return GRN_FAIL(job->pool->ctx, GRN_ERROR_DATA,
+                            "%s needs a series with more than one time", name);
+    return GRN_OK;
+}
+
+static const struct {
+    const char *name, *summary;
+    grn_status (*survey)(preparation *job, const char *name);
+    grn_derive_fn derive;
+    grn_map_fn map;
+    grn_scale_kind scale;
+} PREPARATIONS[] = {
+    {"rescale", "Maps each gene's range onto -1 to 1.", NULL, rescale, NULL, GRN_SCALE_RANGE},
+    {"z-score", "Gives each gene mean 0 and standard deviation 1.", NULL, rescale, NULL,
+     GRN_SCALE_Z_SCORES},
+    {"rank", "Each gene's mid-ranks, from 1.", NULL, rescale, NULL, GRN_SCALE_CENTRED_RANKS},
+    {"difference",
+     "The sign of the change since the sample before: in its series, or else in the table.",
+     find_successors, take_differences, NULL, 0},
+    {"log1p", "ln(1 + x), for values of at least 0.", measure_counts, NULL, take_logarithm, 0},
+    {"depth", "Scales each sample so that its total is the median total.", measure_counts, NULL,
+     even_depth, 0},
+};
+
+const char *grn_preparation_list(int64_t index)
+{
+    return grn_in_range(index, GRN_COUNT(PREPARATIONS)) ? PREPARATIONS[index].name : NULL;
+}
+
+const char *grn_preparation_summary(int64_t index)
+{
+    return grn_preparation_list(index) ? PREPARATIONS[index].summary : NULL;
+}
+
+grn_status grn_dataset_prepare(const grn_dataset *dataset, const char *name, grn_dataset **prepared)
+{
+    GRN_REQUIRE(dataset, name && prepared);
+    GRN_SCRATCH(pool, dataset->object.pool.ctx);
+    int64_t index;
+    GRN_TRY(grn_registry_find(pool.ctx, grn_preparation_list, "preparation", name, &index));
+    preparation job = {.pool = &pool, .data = dataset, .scaling.kind = PREPARATIONS[index].scale};
+    if (PREPARATIONS[index].survey)
+        GRN_TRY(PREPARATIONS[index].survey(&job, PREPARATIONS[index].name));
+    const grn_derivation how = {.kept = job.kept,
+                                .derive = PREPARATIONS[index].derive,
+                                .map = PREPARATIONS[index].map,
+                                .user = &job,
+                                .dense = PREPARATIONS[index].derive == rescale,
+                                .anonymous = job.kept != NULL};
+    grn_dataset *made;
+    GRN_TRY(grn_dataset_derive(&pool, dataset, &how, &made));
+    const struct grn_fact *earlier = grn_facts_find(&dataset->facts, "preparations");
+    GRN_TRY(grn_facts_set(&made->object.pool, &made->facts, "preparations", "%s%s%s",
+                          earlier ? earlier->value : "", earlier ? ", " : "",
+                          PREPARATIONS[index].name));
+    *prepared = grn_retain(made);
+    return GRN_OK;
+}

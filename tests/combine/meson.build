@@ -1,0 +1,4 @@
+suites += [
+  'combine/test_combiners',
+  'combine/test_reshape',
+]

@@ -1,0 +1,5 @@
+suites += [
+  'core/test_context',
+  'core/test_number',
+  'core/test_order',
+]

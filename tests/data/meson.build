@@ -1,0 +1,5 @@
+suites += [
+  'data/test_dataset',
+  'data/test_derived',
+  'data/test_network',
+]

@@ -1,0 +1,3 @@
+suites += [
+  'evaluate/test_scorer',
+]

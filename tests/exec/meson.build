@@ -1,0 +1,3 @@
+suites += [
+  'exec/test_executor',
+]

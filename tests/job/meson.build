@@ -1,0 +1,4 @@
+suites += [
+  'job/test_jobs',
+  'job/test_memory',
+]

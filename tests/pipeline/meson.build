@@ -1,0 +1,4 @@
+suites += [
+  'pipeline/test_pipelines',
+  'pipeline/test_resampling',
+]

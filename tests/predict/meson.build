@@ -1,0 +1,3 @@
+suites += [
+  'predict/test_model',
+]

@@ -1,0 +1,3 @@
+suites += [
+  'public_data/test_public_data',
+]

@@ -1,0 +1,5 @@
+suites += [
+  'simulate/test_ges',
+  'simulate/test_kinetic',
+  'simulate/test_seeded',
+]

@@ -1,0 +1,5 @@
+suites += [
+  'stats/test_blas',
+  'stats/test_responses',
+  'stats/test_spline_mi',
+]
