@@ -213,7 +213,7 @@ typedef struct grn_perceptron_task {
     const grn_perceptron_shape *shape;
     const grn_segment *segment;
     const float *inputs;       /* one for each node, or online for each step */
-    const float *goals;        /* as many rows, of `stride` */
+    const float *responses;    /* as many rows, of `stride` */
     float *current, *previous; /* a step exchanges these */
     float *activations;        /* scratch, [node][hidden_stride] */
     float *blend;              /* scratch, [2][hidden_stride] */

@@ -22,7 +22,7 @@ int64_t GRN_KERNEL(perceptron_width)(int64_t nodes)
 typedef struct {
     const grn_perceptron_shape *shape;
     const grn_segment *segment;
-    const float *inputs, *goals;
+    const float *inputs, *responses;
     float *activations;    /* [node][hidden_stride] */
     floats *feedback;      /* [row][node]: the errors sent back, not yet summed over lanes */
     float *carry, *recall; /* [row]: ahead = carry x current + recall x previous, decay included */
@@ -91,14 +91,15 @@ GRN_INLINE void step_block(const step *now, const int nodes, const bool online, 
 
     GRN_UNROLL
     for (int node = 0; node < nodes; node++) {
-        const floats *goals = const_float_vectors(now->goals + node * now->shape->stride + first);
+        const floats *responses =
+            const_float_vectors(now->responses + node * now->shape->stride + first);
         const float rate = now->segment->rate * now->segment->masses[node];
         GRN_UNROLL
         for (int v = 0; v < span; v++) {
             const floats output = hyperbolic_tangent(sums[node][v]);
             const ints live = lane_numbers() != now->segment->self - (int32_t)first - v * FLOATS;
             sums[node][v] =
-                (floats)(live & (ints)((goals[v] - output) * (1.0F - output * output) * rate));
+                (floats)(live & (ints)((responses[v] - output) * (1.0F - output * output) * rate));
         }
     }
 
@@ -178,7 +179,7 @@ GRN_INLINE void take_steps(grn_perceptron_task *task, step now, const int nodes,
         task->current = next;
         task->previous = current;
         now.inputs += online;
-        now.goals += online * shape->stride;
+        now.responses += online * shape->stride;
     }
 }
 
@@ -210,7 +211,7 @@ grn_perceptron_size GRN_KERNEL(perceptron_advance)(grn_perceptron_task *task)
     const step now = {.shape = task->shape,
                       .segment = task->segment,
                       .inputs = task->inputs,
-                      .goals = task->goals,
+                      .responses = task->responses,
                       .activations = task->activations,
                       .carry = task->blend,
                       .recall = task->blend + task->shape->hidden_stride,

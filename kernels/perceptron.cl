@@ -66,8 +66,9 @@ void activate(global const float *weights, const float *inputs, const float *rat
 
 /* One output's column of weights. `next` holds the previous ones on entry. */
 void step_output(global const float *restrict current, global float *restrict next,
-                 global const float *goals, const float *inputs, const float *rates, float momentum,
-                 local const float *activations, local const float *keep, float *pushes)
+                 global const float *responses, const float *inputs, const float *rates,
+                 float momentum, local const float *activations, local const float *keep,
+                 float *pushes)
 {
     float errors[NODES] = {0};
     for (int row = 0; row < ROWS; row++) {
@@ -79,7 +80,7 @@ void step_output(global const float *restrict current, global float *restrict ne
     }
     for (int node = 0; node < NODES; node++) {
         const float output = tanh(errors[node]);
-        errors[node] = (goals[node * STRIDE] - output) * (1 - output * output) * rates[node];
+        errors[node] = (responses[node * STRIDE] - output) * (1 - output * output) * rates[node];
     }
     UNROLL
     for (int row = 0; row < ROWS; row++) {
@@ -144,7 +145,7 @@ void exchange(global float *a, global float *b, int start, int count, int rows, 
 /* Both kernels take the arrays of a grn_perceptron_batch. */
 #define BATCH                                                                                      \
     global float *all_current, global float *all_previous, global const grn_segment *segments,     \
-        global const float *all_inputs, global const float *all_goals,                             \
+        global const float *all_inputs, global const float *all_responses,                         \
         global grn_perceptron_size *sizes, global float *all_strengths
 
 /* Takes up to `count` steps of each perceptron's segment, from step `first`. */
@@ -165,7 +166,8 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void advance(BATCH, in
     }
 
     for (int step = first; step < end; step++) {
-        global const float *goals = all_goals + (ONLINE ? step : perceptron * NODES) * STRIDE;
+        global const float *responses =
+            all_responses + (ONLINE ? step : perceptron * NODES) * STRIDE;
         const float momentum = segment->momenta[ONLINE ? 0 : step];
         if (ONLINE)
             inputs[0] = all_inputs[perceptron * INPUTS + step];
@@ -176,8 +178,8 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void advance(BATCH, in
             pushes[i] = 0;
         for (int output = item; output < STRIDE; output += GROUP)
             if (output != self)
-                step_output(current + OUTER + output, next + OUTER + output, goals + output, inputs,
-                            rates, momentum, activations, keep, pushes);
+                step_output(current + OUTER + output, next + OUTER + output, responses + output,
+                            inputs, rates, momentum, activations, keep, pushes);
         sum_over_group(pushes, PUSHES, partial, totals);
         step_hidden(next, segment, inputs, rates, activations, totals, strengths);
         global float *used = current;

@@ -45,9 +45,9 @@ static grn_status take_sample(void *user, const grn_unit *unit, bool *enough)
     return GRN_OK;
 }
 
-static grn_status rehearse(grn_director *director, grn_context *ctx, const grn_stage *stage)
+static grn_status sample_stage(grn_dispatcher *dispatcher, grn_context *ctx, const grn_stage *stage)
 {
-    (void)director;
+    (void)dispatcher;
     GRN_SCRATCH(pool, ctx);
     sample taken = {.pool = &pool, .last = stage->units - 1, .started = grn_seconds()};
     int64_t *order;
@@ -71,7 +71,7 @@ static grn_status rehearse(grn_director *director, grn_context *ctx, const grn_s
     return GRN_OK;
 }
 
-grn_director grn_rehearsal(void)
+grn_dispatcher grn_dry_run(void)
 {
-    return (grn_director){.direct = rehearse, .nests = true};
+    return (grn_dispatcher){.dispatch = sample_stage, .nests = true};
 }

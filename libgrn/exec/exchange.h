@@ -1,4 +1,4 @@
-/* Directs the stages of a run that has a checkpoint, or whose units are shared with other
+/* Dispatches the stages of a run that has a checkpoint, or whose units are shared with other
  * processes. Those run the same stages in the same order, and exchange units as messages of
  * records. */
 #ifndef GRN_EXEC_EXCHANGE_H
@@ -6,12 +6,12 @@
 
 #include "exec/executor.h"
 
-typedef struct grn_relay {
-    grn_director director;
+typedef struct grn_exchange {
+    grn_dispatcher dispatcher;
     struct grn_checkpoint *checkpoint; /* or NULL */
 
     /* Optional. Called for each stage, to compute and absorb its units. */
-    grn_status (*schedule)(struct grn_relay *relay);
+    grn_status (*schedule)(struct grn_exchange *exchange);
     void *user;
 
     /* The present stage. Its key follows from that of the one before. */
@@ -23,16 +23,18 @@ typedef struct grn_relay {
     char *message;
     int64_t size, capacity;
     bool unsent; /* the message is of a call that failed */
-} grn_relay;
+} grn_exchange;
 
 /* Set the first key, and any of the checkpoint and the schedule, afterwards. */
-void grn_relay_init(grn_relay *relay);
+void grn_exchange_init(grn_exchange *exchange);
 
 /* Computes what is left of every `shares`-th unit from `share` on, until the message is large. The
  * message lasts until the next call. */
-GRN_MUST_CHECK grn_status grn_relay_compute(grn_relay *relay, int64_t share, int64_t shares);
+GRN_MUST_CHECK grn_status grn_exchange_compute(grn_exchange *exchange, int64_t share,
+                                               int64_t shares);
 
 /* Units that are done already are passed over. A faulty message changes nothing. */
-GRN_MUST_CHECK grn_status grn_relay_absorb(grn_relay *relay, const char *message, int64_t size);
+GRN_MUST_CHECK grn_status grn_exchange_absorb(grn_exchange *exchange, const char *message,
+                                              int64_t size);
 
 #endif

@@ -26,7 +26,7 @@ typedef struct {
     grn_execution *execution;
     grn_context ctx;
     pthread_t thread;
-} seat;
+} thread_slot;
 
 static void report(grn_execution *execution)
 {
@@ -162,7 +162,7 @@ static grn_status compute_units(grn_execution *execution, grn_worker *worker)
 
 static void *work(void *argument)
 {
-    seat *place = argument;
+    thread_slot *place = argument;
     grn_execution *execution = place->execution;
     grn_worker worker = {.pool = {.ctx = &place->ctx}};
     const grn_status status = compute_units(execution, &worker);
@@ -177,8 +177,8 @@ static void *work(void *argument)
     return NULL;
 }
 
-/* Returns how many seats are taken. A thread that cannot start only leaves more for the others. */
-static int64_t start_threads(grn_execution *execution, seat *seats, int64_t count)
+/* Returns how many slots are taken. A thread that cannot start only leaves more for the others. */
+static int64_t start_threads(grn_execution *execution, thread_slot *slots, int64_t count)
 {
     int64_t taken = 1;
     execution->running = 1;
@@ -189,7 +189,7 @@ static int64_t start_threads(grn_execution *execution, seat *seats, int64_t coun
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
     pthread_mutex_lock(&execution->lock);
-    while (taken < count && pthread_create(&seats[taken].thread, NULL, work, &seats[taken]) == 0)
+    while (taken < count && pthread_create(&slots[taken].thread, NULL, work, &slots[taken]) == 0)
         taken++;
     execution->running = taken;
     pthread_mutex_unlock(&execution->lock);
@@ -198,7 +198,7 @@ static int64_t start_threads(grn_execution *execution, seat *seats, int64_t coun
 }
 
 /* Keeps reporting meanwhile, since the progress callback may be how the host cancels. */
-static void join_threads(grn_execution *execution, seat *seats, int64_t count)
+static void join_threads(grn_execution *execution, thread_slot *slots, int64_t count)
 {
     for (bool waiting = count > 1; waiting;) {
         const int64_t wake = grn_nanoseconds() + REPORT_INTERVAL;
@@ -208,13 +208,13 @@ static void join_threads(grn_execution *execution, seat *seats, int64_t count)
             pthread_cond_timedwait(&execution->thread_ended, &execution->lock, &deadline);
         waiting = execution->running > 0;
         pthread_mutex_unlock(&execution->lock);
-        report_if_due(&seats[0].ctx);
+        report_if_due(&slots[0].ctx);
     }
     for (int64_t i = 1; i < count; i++)
-        pthread_join(seats[i].thread, NULL);
+        pthread_join(slots[i].thread, NULL);
 }
 
-static void run_seats(grn_execution *execution, seat *seats, int64_t count)
+static void run_slots(grn_execution *execution, thread_slot *slots, int64_t count)
 {
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
@@ -223,9 +223,9 @@ static void run_seats(grn_execution *execution, seat *seats, int64_t count)
     pthread_condattr_destroy(&monotonic);
     pthread_mutex_init(&execution->lock, NULL);
 
-    const int64_t taken = start_threads(execution, seats, count);
-    work(&seats[0]);
-    join_threads(execution, seats, taken);
+    const int64_t taken = start_threads(execution, slots, count);
+    work(&slots[0]);
+    join_threads(execution, slots, taken);
 
     pthread_mutex_destroy(&execution->lock);
     pthread_cond_destroy(&execution->thread_ended);
@@ -245,21 +245,22 @@ grn_status grn_execute_pass(grn_context *ctx, const grn_stage *stage, const grn_
     const int64_t threads = ctx->settings.threads,
                   count = grn_stage_workers(ctx, stage, pass->count);
     grn_execution execution = {.ctx = ctx, .stage = stage, .pass = pass};
-    seat *seats;
-    GRN_NEW(&pool, seats, count);
+    thread_slot *slots;
+    GRN_NEW(&pool, slots, count);
     for (int64_t i = 0; i < count; i++) {
-        seats[i].execution = &execution;
-        seats[i].ctx.settings = ctx->settings;
-        seats[i].ctx.settings.threads = threads / count + (i < threads % count);
-        seats[i].ctx.root = ctx->root ? ctx->root : ctx;
-        seats[i].ctx.director = ctx->director && ctx->director->nests ? ctx->director : NULL;
-        atomic_init(&seats[i].ctx.references, 1);
+        slots[i].execution = &execution;
+        slots[i].ctx.settings = ctx->settings;
+        slots[i].ctx.settings.threads = threads / count + (i < threads % count);
+        slots[i].ctx.root = ctx->root ? ctx->root : ctx;
+        slots[i].ctx.dispatcher =
+            ctx->dispatcher && ctx->dispatcher->nests ? ctx->dispatcher : NULL;
+        atomic_init(&slots[i].ctx.references, 1);
     }
-    seats[0].ctx.reporting = ctx->progress ? &execution : ctx->reporting;
+    slots[0].ctx.reporting = ctx->progress ? &execution : ctx->reporting;
 
     if (ctx->progress)
         report(&execution);
-    run_seats(&execution, seats, count);
+    run_slots(&execution, slots, count);
     if (ctx->progress && execution.status == GRN_OK)
         report(&execution);
     const grn_status polled = grn_poll(ctx);
@@ -268,7 +269,7 @@ grn_status grn_execute_pass(grn_context *ctx, const grn_stage *stage, const grn_
 
 grn_status grn_execute(grn_context *ctx, const grn_stage *stage)
 {
-    if (ctx->director && !stage->local && stage->units > 0)
-        return ctx->director->direct(ctx->director, ctx, stage);
+    if (ctx->dispatcher && !stage->local && stage->units > 0)
+        return ctx->dispatcher->dispatch(ctx->dispatcher, ctx, stage);
     return grn_execute_pass(ctx, stage, &(grn_pass){.count = stage->units});
 }

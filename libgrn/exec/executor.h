@@ -1,4 +1,4 @@
-/* The one place that knows of threads, progress and cancelling, and through a director, of
+/* The one place that knows of threads, progress and cancelling, and through a dispatcher, of
  * checkpoints, shards and dry runs.
  *
  * A stage is a number of independent units. A unit reads the job and gives bytes that hold no
@@ -45,10 +45,11 @@ typedef struct grn_stage {
 GRN_MUST_CHECK grn_status grn_execute(grn_context *ctx, const grn_stage *stage);
 
 /* Takes over the stages of its context, apart from local ones. */
-typedef struct grn_director {
-    grn_status (*direct)(struct grn_director *director, grn_context *ctx, const grn_stage *stage);
+typedef struct grn_dispatcher {
+    grn_status (*dispatch)(struct grn_dispatcher *dispatcher, grn_context *ctx,
+                           const grn_stage *stage);
     bool nests; /* and the stages within their units */
-} grn_director;
+} grn_dispatcher;
 
 typedef struct grn_unit {
     int64_t index;
@@ -72,7 +73,7 @@ typedef struct grn_pass {
     grn_status (*reserve)(void *user, int64_t size);
 } grn_pass;
 
-/* What directors are made of. The second hands the job a unit that was computed elsewhere. */
+/* What dispatchers are made of. The second hands the job a unit that was computed elsewhere. */
 GRN_MUST_CHECK grn_status grn_execute_pass(grn_context *ctx, const grn_stage *stage,
                                            const grn_pass *pass);
 GRN_MUST_CHECK grn_status grn_stage_deliver(const grn_stage *stage, int64_t unit, const void *bytes,

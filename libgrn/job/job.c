@@ -70,12 +70,12 @@ static grn_status time_writing(const grn_network *network, double *seconds)
 }
 
 /* What a method says of the stand-ins would mislead. */
-static grn_status evaluate_in_silence(grn_attempt *attempt)
+static grn_status evaluate_in_silence(grn_job_state *state)
 {
-    grn_context *ctx = attempt->pool->ctx;
+    grn_context *ctx = state->pool->ctx;
     const grn_log_fn log = ctx->log;
     ctx->log = NULL;
-    const grn_status status = grn_attempt_evaluate(attempt);
+    const grn_status status = grn_job_state_evaluate(state);
     ctx->log = log;
     return status;
 }
@@ -83,30 +83,30 @@ static grn_status evaluate_in_silence(grn_attempt *attempt)
 grn_status grn_job_forecast(grn_job *job, double *running, double *writing)
 {
     GRN_REQUIRE(job, running && writing);
-    grn_attempt attempt;
+    grn_job_state state;
     GRN_SCRATCH(pool, job->object.pool.ctx);
-    grn_director rehearsal = grn_rehearsal();
+    grn_dispatcher dry_run = grn_dry_run();
     const double started = grn_seconds();
-    GRN_TRY(grn_attempt_start(&pool, job, &attempt));
-    attempt.director = &rehearsal;
+    GRN_TRY(grn_job_state_start(&pool, job, &state));
+    state.dispatcher = &dry_run;
     pool.ctx->skipped = 0;
-    GRN_TRY(evaluate_in_silence(&attempt));
-    GRN_TRY(grn_network_prune(&pool, job->top, &attempt.result->outcome.network));
+    GRN_TRY(evaluate_in_silence(&state));
+    GRN_TRY(grn_network_prune(&pool, job->top, &state.result->outcome.network));
     const double seconds = grn_seconds() - started + pool.ctx->skipped;
-    GRN_TRY(time_writing(attempt.result->outcome.network, writing));
+    GRN_TRY(time_writing(state.result->outcome.network, writing));
     *running = seconds;
     return GRN_OK;
 }
 
-static grn_status call_scheduler(grn_relay *relay)
+static grn_status call_scheduler(grn_exchange *exchange)
 {
-    grn_job *job = relay->user;
+    grn_job *job = exchange->user;
     grn_context *ctx = job->object.pool.ctx;
     grn_set_error(ctx, "the scheduler ended the run");
-    job->relay = relay;
+    job->exchange = exchange;
     const grn_status status = job->scheduler(job->scheduler_user, job);
-    job->relay = NULL;
-    if (status == GRN_OK && relay->left > 0)
+    job->exchange = NULL;
+    if (status == GRN_OK && exchange->left > 0)
         return GRN_FAIL(ctx, GRN_ERROR_ARGUMENT,
                         "the scheduler returned while the job was waiting");
     return status;
@@ -115,19 +115,19 @@ static grn_status call_scheduler(grn_relay *relay)
 grn_status grn_job_run(grn_job *job, grn_result **result)
 {
     GRN_REQUIRE(job, result);
-    grn_attempt attempt;
+    grn_job_state state;
     GRN_SCRATCH(pool, job->object.pool.ctx);
-    GRN_TRY(grn_attempt_start(&pool, job, &attempt));
-    attempt.relay.schedule = job->scheduler ? call_scheduler : NULL;
-    attempt.relay.user = job;
-    GRN_TRY(grn_attempt_evaluate(&attempt));
-    grn_model *model = attempt.result->outcome.model;
+    GRN_TRY(grn_job_state_start(&pool, job, &state));
+    state.exchange.schedule = job->scheduler ? call_scheduler : NULL;
+    state.exchange.user = job;
+    GRN_TRY(grn_job_state_evaluate(&state));
+    grn_model *model = state.result->outcome.model;
     if (model && !model->combines_effects)
         GRN_TRY(grn_knockouts_measure(&model->object.pool, job->data, &model->knockouts));
     bool *varies;
     GRN_TRY(grn_dataset_varying(&pool, job->data, &varies));
-    GRN_TRY(grn_result_finish(attempt.result, job->data, varies, job->top, attempt.provenance));
-    *result = grn_retain(attempt.result);
+    GRN_TRY(grn_result_finish(state.result, job->data, varies, job->top, state.provenance));
+    *result = grn_retain(state.result);
     return GRN_OK;
 }
 
@@ -143,23 +143,23 @@ grn_status grn_ranker_run(const grn_ranker *ranker, const grn_dataset *dataset, 
 
 bool grn_job_is_waiting(const grn_job *job)
 {
-    return job && job->relay && job->relay->left > 0;
+    return job && job->exchange && job->exchange->left > 0;
 }
 
 grn_status grn_job_compute(grn_job *job, int64_t share, int64_t shares, const void **bytes,
                            int64_t *size)
 {
-    const bool within_scheduler = job && job->relay;
+    const bool within_scheduler = job && job->exchange;
     GRN_REQUIRE(job, within_scheduler && grn_in_range(share, shares) && bytes && size);
-    GRN_TRY(grn_relay_compute(job->relay, share, shares));
-    *bytes = job->relay->message ? job->relay->message : "";
-    *size = job->relay->size;
+    GRN_TRY(grn_exchange_compute(job->exchange, share, shares));
+    *bytes = job->exchange->message ? job->exchange->message : "";
+    *size = job->exchange->size;
     return GRN_OK;
 }
 
 grn_status grn_job_absorb(grn_job *job, const void *bytes, int64_t size)
 {
-    const bool within_scheduler = job && job->relay;
+    const bool within_scheduler = job && job->exchange;
     GRN_REQUIRE(job, within_scheduler && size >= 0 && (bytes || size == 0));
-    return grn_relay_absorb(job->relay, bytes, size);
+    return grn_exchange_absorb(job->exchange, bytes, size);
 }

@@ -1,8 +1,8 @@
 sources += files(
   'job.c',
-  'job_run.c',
   'merge.c',
   'provenance.c',
   'result.c',
   'shard.c',
+  'state.c',
 )

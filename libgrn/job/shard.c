@@ -5,7 +5,7 @@
 #include "job/shard_file.h"
 
 typedef struct {
-    grn_attempt attempt;
+    grn_job_state state;
     grn_shard_header header;
     grn_writer *writer;
     bool started, resampled; /* the file, and all of this shard's resamples */
@@ -43,45 +43,45 @@ static grn_status put_genes(grn_writer *writer, const grn_dataset *data, grn_con
 
 static grn_status start_file(shard *own)
 {
-    grn_attempt *attempt = &own->attempt;
-    const grn_preamble preamble = {GRN_SHARD_KIND, GRN_SHARD_VERSION, attempt->fingerprint};
+    grn_job_state *state = &own->state;
+    const grn_preamble preamble = {GRN_SHARD_KIND, GRN_SHARD_VERSION, state->fingerprint};
     own->started = true;
     grn_write_bytes(own->writer, &preamble, sizeof preamble);
     GRN_TRY(put(own->writer, GRN_SHARD_HEADER, 0, &own->header, sizeof own->header));
-    GRN_TRY(put_genes(own->writer, attempt->job->data, attempt->pool->ctx));
-    GRN_TRY(grn_provenance_finish(attempt->provenance, attempt->result));
-    const char *text = attempt->result->provenance;
+    GRN_TRY(put_genes(own->writer, state->job->data, state->pool->ctx));
+    GRN_TRY(grn_provenance_finish(state->provenance, state->result));
+    const char *text = state->result->provenance;
     return put(own->writer, GRN_SHARD_PROVENANCE, 0, text, (int64_t)strlen(text) + 1);
 }
 
-static grn_status put_resamples(shard *own, const grn_relay *relay)
+static grn_status put_resamples(shard *own, const grn_exchange *exchange)
 {
     grn_record record;
-    for (int64_t place = 0; place < relay->size; place += record.size) {
-        memcpy(&record, relay->message + place, sizeof record);
+    for (int64_t place = 0; place < exchange->size; place += record.size) {
+        memcpy(&record, exchange->message + place, sizeof record);
         place += (int64_t)sizeof record;
-        GRN_TRY(
-            put(own->writer, GRN_SHARD_RESAMPLE, record.unit, relay->message + place, record.size));
+        GRN_TRY(put(own->writer, GRN_SHARD_RESAMPLE, record.unit, exchange->message + place,
+                    record.size));
     }
     return GRN_OK;
 }
 
 /* Medians need every resample, so such a run is cut short. Any other leaves a network with gaps. */
-static grn_status compute_share(grn_relay *relay)
+static grn_status compute_share(grn_exchange *exchange)
 {
-    shard *own = relay->user;
-    const bool divided = relay->stage->divisible;
+    shard *own = exchange->user;
+    const bool divided = exchange->stage->divisible;
     if (divided)
         own->header.division =
-            (uint64_t)relay->stage->grain << 1 | (strcmp(own->attempt.result->device, "cpu") != 0);
+            (uint64_t)exchange->stage->grain << 1 | (strcmp(own->state.result->device, "cpu") != 0);
     if (divided && own->header.resamples)
         GRN_TRY(start_file(own));
     do {
-        GRN_TRY(grn_relay_compute(relay, divided ? own->header.shard : 0,
-                                  divided ? own->header.shards : 1));
+        GRN_TRY(grn_exchange_compute(exchange, divided ? own->header.shard : 0,
+                                     divided ? own->header.shards : 1));
         if (own->started)
-            GRN_TRY(put_resamples(own, relay));
-    } while (relay->size > 0);
+            GRN_TRY(put_resamples(own, exchange));
+    } while (exchange->size > 0);
     own->resampled = own->started;
     return own->resampled ? GRN_CANCELLED : GRN_OK;
 }
@@ -124,14 +124,14 @@ grn_status grn_job_write_shard(grn_job *job, int64_t index, int64_t shards, cons
             "any method",
             ranker->method->name);
     GRN_TRY(grn_writer_open(&pool, path, &own.writer));
-    GRN_TRY(grn_attempt_start(&pool, job, &own.attempt));
-    own.attempt.relay.schedule = compute_share;
-    own.attempt.relay.user = &own;
-    const grn_status status = grn_attempt_evaluate(&own.attempt);
+    GRN_TRY(grn_job_state_start(&pool, job, &own.state));
+    own.state.exchange.schedule = compute_share;
+    own.state.exchange.user = &own;
+    const grn_status status = grn_job_state_evaluate(&own.state);
     if (!own.resampled) {
         GRN_TRY(status);
         GRN_TRY(start_file(&own));
-        GRN_TRY(put_edges(&pool, own.writer, own.attempt.result->outcome.network));
+        GRN_TRY(put_edges(&pool, own.writer, own.state.result->outcome.network));
     }
     GRN_TRY(put(own.writer, GRN_SHARD_END, 0, "", 0));
     return grn_writer_commit(own.writer);

@@ -31,7 +31,7 @@ typedef struct grn_run {
     grn_device *device; /* or NULL for the CPU */
     int64_t top;        /* if not 0, the network keeps this many edges for each target */
     int64_t spare;      /* bytes of the budget beyond what the run must have */
-    bool relayed;  /* its units are stored or sent, so no machine may have a say in their bounds */
+    bool portable; /* its units are stored or sent, so no machine may have a say in their bounds */
     bool planning; /* it is only being checked and sized */
 } grn_run;
 

@@ -133,20 +133,20 @@ grn_status grn_profiles(grn_pool *pool, const grn_design *design, const int64_t 
 static void store_departures(const profile_job *job, int64_t index, const double *values,
                              int64_t zero)
 {
-    const grn_goals *goals = job->profiles;
+    const grn_responses *responses = job->profiles;
     const double base = zero < 0 ? 0 : values[zero];
-    grn_departure *next = goals->departures + goals->starts[index];
-    goals->bases[index] = (float)base;
-    for (int32_t row = 0; row < goals->samples; row++)
+    grn_departure *next = responses->departures + responses->starts[index];
+    responses->bases[index] = (float)base;
+    for (int32_t row = 0; row < responses->samples; row++)
         if (values[row] != base)
             *next++ = (grn_departure){row, (float)(values[row] - base)};
 }
 
 grn_status grn_sparse_profiles(grn_pool *pool, const grn_design *design, const grn_varying *genes,
-                               grn_scaling scaling, grn_goals *profiles)
+                               grn_scaling scaling, grn_responses *profiles)
 {
     grn_design_column column;
-    *profiles = (grn_goals){.outputs = genes->count, .samples = design->count};
+    *profiles = (grn_responses){.outputs = genes->count, .samples = design->count};
     GRN_TRY(grn_design_column_init(pool, design, &column));
     GRN_NEW(pool, profiles->bases, genes->count);
     GRN_NEW(pool, profiles->starts, genes->count + 1);

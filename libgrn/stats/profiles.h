@@ -36,7 +36,7 @@ GRN_MUST_CHECK grn_status grn_profiles(grn_pool *pool, const grn_design *design,
 /* The same for genes that are mostly 0, with the base of each being what 0 becomes. */
 GRN_MUST_CHECK grn_status grn_sparse_profiles(grn_pool *pool, const grn_design *design,
                                               const grn_varying *genes, grn_scaling scaling,
-                                              grn_goals *profiles);
+                                              grn_responses *profiles);
 
 /* Each gene's X split at its median, as a bit a row in whole bytes; and one gene's as -1 and 1. */
 GRN_MUST_CHECK grn_status grn_packed_halves(grn_pool *pool, const grn_design *design,

@@ -7,7 +7,7 @@
 #include "stats/blas.h"
 
 enum {
-    GRN_GOAL_LANES = 16
+    GRN_RESPONSE_LANES = 16
 };
 
 typedef struct grn_departure {
@@ -15,21 +15,22 @@ typedef struct grn_departure {
     float excess;
 } grn_departure;
 
-typedef struct grn_goals {
+typedef struct grn_responses {
     int64_t outputs, samples;
     const float *dense; /* or NULL, and then the rest */
     float *bases;
     int64_t *starts; /* of each output's departures, and their end */
     grn_departure *departures;
-} grn_goals;
+} grn_responses;
 
-/* As grn_dot_rows() and grn_mix_rows() with the goals for b. Unless those are dense, `scratch` has
- * room for GRN_GOAL_LANES values a sample. */
-void grn_goals_dot(const grn_goals *goals, grn_rows values, float *products, int64_t stride,
-                   float *scratch);
-void grn_goals_mix(const grn_goals *goals, grn_rows shares, float *mixtures, float *scratch);
+/* As grn_dot_rows() and grn_mix_rows() with the responses for b. Unless those are dense, `scratch`
+ * has room for GRN_RESPONSE_LANES values a sample. */
+void grn_responses_dot(const grn_responses *responses, grn_rows values, float *products,
+                       int64_t stride, float *scratch);
+void grn_responses_mix(const grn_responses *responses, grn_rows shares, float *mixtures,
+                       float *scratch);
 
 /* The sum over the outputs of their mean square. */
-double grn_goals_energy(const grn_kernels *kernels, const grn_goals *goals);
+double grn_responses_energy(const grn_kernels *kernels, const grn_responses *responses);
 
 #endif

@@ -20,9 +20,9 @@ def train_with_fann(scaled: Floats, regulator: int, epochs: int) -> float:
     incremental, linear_error, tanh = 0, 0, 5
     fann = ctypes.CDLL("libfloatfann.so.2")
     fann.fann_create_standard_array.restype = ctypes.c_void_p
-    inputs, goals = scaled[:, [regulator]].copy(), np.delete(scaled, regulator, 1).copy()
-    hidden = math.ceil(math.sqrt(goals.shape[1]))
-    net = ctypes.c_void_p(fann.fann_create_standard_array(3, (ctypes.c_uint * 3)(1, hidden, goals.shape[1])))
+    inputs, responses = scaled[:, [regulator]].copy(), np.delete(scaled, regulator, 1).copy()
+    hidden = math.ceil(math.sqrt(responses.shape[1]))
+    net = ctypes.c_void_p(fann.fann_create_standard_array(3, (ctypes.c_uint * 3)(1, hidden, responses.shape[1])))
     fann.fann_set_training_algorithm(net, incremental)
     fann.fann_set_train_error_function(net, linear_error)
     fann.fann_set_learning_rate(net, ctypes.c_float(0.01))
@@ -31,7 +31,7 @@ def train_with_fann(scaled: Floats, regulator: int, epochs: int) -> float:
         getattr(fann, f"fann_set_activation_function_{layer}")(net, tanh)
         getattr(fann, f"fann_set_activation_steepness_{layer}")(net, ctypes.c_float(1))
     rows = [
-        (ctypes.c_void_p(x.ctypes.data), ctypes.c_void_p(y.ctypes.data)) for x, y in zip(inputs, goals, strict=True)
+        (ctypes.c_void_p(x.ctypes.data), ctypes.c_void_p(y.ctypes.data)) for x, y in zip(inputs, responses, strict=True)
     ]
     random = np.random.default_rng(1)
     start = time.perf_counter()

@@ -329,7 +329,7 @@ START_TEST(the_provenance_says_how_the_result_was_made)
 }
 END_TEST
 
-START_TEST(any_method_can_be_rehearsed)
+START_TEST(any_method_has_a_dry_run)
 {
     const grn_dataset *data = experiment();
     for (int64_t i = 0; plain_method(i); i++) {
@@ -346,4 +346,4 @@ SUITE(processes_share_any_method, wrong_messages_and_lazy_schedulers_are_refused
       shards_merge_into_the_same_result, merging_names_the_shard_that_is_wrong,
       the_top_edges_of_each_target_are_those_of_the_whole_network,
       a_pruned_network_serves_wherever_a_whole_one_does,
-      the_provenance_says_how_the_result_was_made, any_method_can_be_rehearsed)
+      the_provenance_says_how_the_result_was_made, any_method_has_a_dry_run)

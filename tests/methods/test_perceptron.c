@@ -12,7 +12,7 @@ enum {
 typedef struct {
     grn_perceptron_shape shape;
     grn_segment segment;
-    float *inputs, *goals;
+    float *inputs, *responses;
 } problem;
 
 static int64_t outer_place(const grn_perceptron_shape *shape, int64_t row, int64_t output)
@@ -43,11 +43,11 @@ static double plain_loss(const problem *given, const double *weights, int64_t fi
     double loss = 0;
     for (int64_t node = 0; node < shape->nodes; node++) {
         const double input = given->inputs[first_sample + node];
-        const float *goals = given->goals + (first_sample + node) * shape->stride;
+        const float *responses = given->responses + (first_sample + node) * shape->stride;
         double sum = 0;
         for (int64_t output = 0; output < OUTPUTS; output++)
             if (output != SELF)
-                sum += pow(plain_output(shape, weights, output, input) - goals[output], 2);
+                sum += pow(plain_output(shape, weights, output, input) - responses[output], 2);
         for (int64_t row = 0; row < HIDDEN; row++) {
             const double squared = pow(plain_activation(shape, weights, row, input), 2);
             double strength = 0;
@@ -136,9 +136,9 @@ static void compare_steps(int64_t nodes, bool bias, bool online)
     grn_perceptron_shape *shape = &given.shape;
     grn_perceptron_lay_out(shape, ctx->settings.kernels->perceptron_width(nodes));
     given.inputs = uniform_floats(GRN_MAX_NODES);
-    given.goals = uniform_floats(GRN_MAX_NODES * shape->stride);
+    given.responses = uniform_floats(GRN_MAX_NODES * shape->stride);
     for (int64_t i = 0; i < GRN_MAX_NODES * shape->stride; i++)
-        given.goals[i] *= (float)(i % shape->stride < OUTPUTS);
+        given.responses[i] *= (float)(i % shape->stride < OUTPUTS);
     float *weights = initial_weights(shape);
     for (int64_t i = 0; i < shape->size; i++)
         weights[i] *= 3; /* well into the bend of tanh */
@@ -146,8 +146,8 @@ static void compare_steps(int64_t nodes, bool bias, bool online)
 
     grn_engine engine;
     grn_perceptron_size size;
-    const grn_perceptron_batch batch = {shape,        1,          weights, &given.segment, &size,
-                                        given.inputs, given.goals};
+    const grn_perceptron_batch batch = {
+        shape, 1, weights, &given.segment, &size, given.inputs, given.responses};
     OK(grn_cpu_engine(&pool, shape, &engine));
     OK(engine.start(engine.state, &batch));
     for (; given.segment.steps <= STEPS; given.segment.steps += STEPS)
@@ -220,12 +220,12 @@ START_TEST(nodes_give_a_polynomial_the_loss_of_the_samples)
         float *projection = zeroed(count * samples, sizeof *projection);
         OK(grn_condense(ctx, x, samples, count, odd, &nodes, projection));
         for (int64_t k = 0; k < count; k++) {
-            double goal = 0;
+            double response = 0;
             for (int64_t m = 0; m < samples; m++)
-                goal += projection[k * samples + m] * y[m];
+                response += projection[k * samples + m] * y[m];
             change -= nodes.masses[k] *
-                      (pow(polynomial(coefficients, count, odd, nodes.inputs[k]) - goal, 2) -
-                       goal * goal);
+                      (pow(polynomial(coefficients, count, odd, nodes.inputs[k]) - response, 2) -
+                       response * response);
         }
         NEAR(change, 0, 1e-4);
     }

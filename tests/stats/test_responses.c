@@ -15,7 +15,7 @@ static float *random_floats(int64_t count)
     return values;
 }
 
-START_TEST(sparse_goals_give_the_products_of_dense_ones)
+START_TEST(sparse_responses_give_the_products_of_dense_ones)
 {
     double *x = normals((int64_t)GENES * SAMPLES);
     for (int i = SAMPLES; i < GENES * SAMPLES; i++) /* the first gene has no zero */
@@ -24,7 +24,7 @@ START_TEST(sparse_goals_give_the_products_of_dense_ones)
     const grn_scaling scaling = {.kind = GRN_SCALE_UNIT_RANKS};
     grn_design design;
     grn_varying genes;
-    grn_goals sparse;
+    grn_responses sparse;
     float *dense = NULL;
     OK(grn_design_of_samples(&pool, data, NULL, &design));
     OK(grn_design_varying(&pool, &design, &data->all, &genes));
@@ -33,9 +33,10 @@ START_TEST(sparse_goals_give_the_products_of_dense_ones)
 
     const float *values = random_floats((int64_t)ROWS * SAMPLES),
                 *shares = random_floats((int64_t)ROWS * GENES);
-    float products[ROWS][GENES], mixtures[ROWS][SAMPLES], scratch[GRN_GOAL_LANES * SAMPLES] = {0};
-    grn_goals_dot(&sparse, (grn_rows){values, ROWS, SAMPLES}, *products, GENES, scratch);
-    grn_goals_mix(&sparse, (grn_rows){shares, ROWS, GENES}, *mixtures, scratch);
+    float products[ROWS][GENES], mixtures[ROWS][SAMPLES],
+        scratch[GRN_RESPONSE_LANES * SAMPLES] = {0};
+    grn_responses_dot(&sparse, (grn_rows){values, ROWS, SAMPLES}, *products, GENES, scratch);
+    grn_responses_mix(&sparse, (grn_rows){shares, ROWS, GENES}, *mixtures, scratch);
     double energy = 0;
     for (int i = 0; i < GENES * SAMPLES; i++) {
         energy += pow(dense[i], 2) / SAMPLES;
@@ -48,8 +49,8 @@ START_TEST(sparse_goals_give_the_products_of_dense_ones)
         NEAR(products[i % ROWS][i / ROWS / SAMPLES], 0, 1e-5);
         NEAR(mixtures[i % ROWS][i / ROWS % SAMPLES], 0, 1e-5);
     }
-    NEAR(grn_goals_energy(ctx->settings.kernels, &sparse), energy, 1e-6);
+    NEAR(grn_responses_energy(ctx->settings.kernels, &sparse), energy, 1e-6);
 }
 END_TEST
 
-SUITE(sparse_goals_give_the_products_of_dense_ones)
+SUITE(sparse_responses_give_the_products_of_dense_ones)

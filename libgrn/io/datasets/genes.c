@@ -159,7 +159,7 @@ static grn_status merge(grn_reading *reading, grn_names *distinct)
         if (places[i] < earlier && reading->request->duplicates == GRN_DUPLICATES_FIRST)
             places[i] = -1;
     }
-    return grn_levels_merge_rows(&reading->matrix, places, distinct->count);
+    return grn_matrix_buffer_merge_rows(&reading->matrix, places, distinct->count);
 }
 
 grn_status grn_resolve_duplicates(grn_reading *reading)

@@ -10,7 +10,7 @@ enum {
 };
 
 /* Makes room for rows that store `count` values in all. */
-static grn_status reserve(grn_levels *matrix, int64_t rows, int64_t count)
+static grn_status reserve(grn_matrix_buffer *matrix, int64_t rows, int64_t count)
 {
     grn_pool *pool = matrix->pool;
     if (rows > INT32_MAX)
@@ -28,7 +28,8 @@ static grn_status reserve(grn_levels *matrix, int64_t rows, int64_t count)
 }
 
 /* Stores the `count` values that are not 0 from `start` on, where they may themselves lie. */
-static void compress_row(grn_levels *matrix, const double *values, int64_t start, int64_t count)
+static void compress_row(grn_matrix_buffer *matrix, const double *values, int64_t start,
+                         int64_t count)
 {
     for (int64_t column = 0, end = start; end < start + count; column++) {
         const double value = values[column];
@@ -38,7 +39,7 @@ static void compress_row(grn_levels *matrix, const double *values, int64_t start
     }
 }
 
-static grn_status turn_sparse(grn_levels *matrix)
+static grn_status turn_sparse(grn_matrix_buffer *matrix)
 {
     GRN_GROW(matrix->pool, matrix->offsets, matrix->offset_capacity, matrix->rows + 1);
     GRN_TRY(reserve(matrix, matrix->rows, matrix->non_zero));
@@ -52,7 +53,7 @@ static grn_status turn_sparse(grn_levels *matrix)
     return GRN_OK;
 }
 
-static grn_status insert_row(grn_levels *matrix, bool first, const double *values)
+static grn_status insert_row(grn_matrix_buffer *matrix, bool first, const double *values)
 {
     const int64_t rows = matrix->rows, non_zero = grn_count_nonzero(values, matrix->columns);
     const int64_t stored = matrix->offsets ? matrix->offsets[rows] : rows * matrix->columns;
@@ -75,7 +76,7 @@ static grn_status insert_row(grn_levels *matrix, bool first, const double *value
     return GRN_OK;
 }
 
-grn_status grn_levels_add_row(grn_levels *matrix, const double *values)
+grn_status grn_matrix_buffer_add_row(grn_matrix_buffer *matrix, const double *values)
 {
     GRN_TRY(insert_row(matrix, false, values));
     const int64_t cells = matrix->rows * matrix->columns;
@@ -83,17 +84,17 @@ grn_status grn_levels_add_row(grn_levels *matrix, const double *values)
     return mostly_zeros && !matrix->offsets && !matrix->stays_dense ? turn_sparse(matrix) : GRN_OK;
 }
 
-grn_status grn_levels_add_first_row(grn_levels *matrix, const double *values)
+grn_status grn_matrix_buffer_add_first_row(grn_matrix_buffer *matrix, const double *values)
 {
     return insert_row(matrix, true, values);
 }
 
 /* Sends each entry of a sparse matrix to its row's place or, with no places, across the diagonal.
  */
-static grn_status sort_again(grn_levels *matrix, const int64_t *places, int64_t rows)
+static grn_status sort_again(grn_matrix_buffer *matrix, const int64_t *places, int64_t rows)
 {
     GRN_SCRATCH(pool, matrix->pool->ctx);
-    const grn_levels old = *matrix;
+    const grn_matrix_buffer old = *matrix;
     grn_sorter sorter;
     matrix->rows = rows;
     matrix->columns = places ? old.columns : old.rows;
@@ -111,7 +112,7 @@ static grn_status sort_again(grn_levels *matrix, const int64_t *places, int64_t 
 
 /* Single values would each miss the cache. So strips of rows are transposed through a buffer, which
  * leaves pieces of the new rows to be put in order. */
-static grn_status transpose_dense(grn_levels *matrix)
+static grn_status transpose_dense(grn_matrix_buffer *matrix)
 {
     GRN_SCRATCH(pool, matrix->pool->ctx);
     const int64_t rows = matrix->rows, columns = matrix->columns;
@@ -142,12 +143,13 @@ static grn_status transpose_dense(grn_levels *matrix)
     return GRN_OK;
 }
 
-grn_status grn_levels_transpose(grn_levels *matrix)
+grn_status grn_matrix_buffer_transpose(grn_matrix_buffer *matrix)
 {
     return matrix->offsets ? sort_again(matrix, NULL, matrix->columns) : transpose_dense(matrix);
 }
 
-grn_status grn_levels_merge_rows(grn_levels *matrix, const int64_t *places, int64_t rows)
+grn_status grn_matrix_buffer_merge_rows(grn_matrix_buffer *matrix, const int64_t *places,
+                                        int64_t rows)
 {
     if (matrix->offsets)
         return sort_again(matrix, places, rows);

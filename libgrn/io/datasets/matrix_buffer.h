@@ -11,7 +11,7 @@ enum {
 };
 
 /* Row by row, stored as a dataset's values are. */
-typedef struct grn_levels {
+typedef struct grn_matrix_buffer {
     grn_pool *pool;
     int64_t rows, columns;
     double *values;
@@ -20,22 +20,24 @@ typedef struct grn_levels {
     int64_t value_capacity, offset_capacity, index_capacity;
     int64_t non_zero; /* among the rows that were added */
     bool stays_dense;
-} grn_levels;
+} grn_matrix_buffer;
 
-static inline grn_entries grn_levels_row(const grn_levels *matrix, int64_t row)
+static inline grn_entries grn_matrix_buffer_row(const grn_matrix_buffer *matrix, int64_t row)
 {
     return grn_entries_of(matrix->values, matrix->offsets, matrix->indexes, matrix->columns, row);
 }
 
 /* A large matrix turns sparse once it is mostly zeros. */
-GRN_MUST_CHECK grn_status grn_levels_add_row(grn_levels *matrix, const double *values);
-GRN_MUST_CHECK grn_status grn_levels_add_first_row(grn_levels *matrix, const double *values);
+GRN_MUST_CHECK grn_status grn_matrix_buffer_add_row(grn_matrix_buffer *matrix,
+                                                    const double *values);
+GRN_MUST_CHECK grn_status grn_matrix_buffer_add_first_row(grn_matrix_buffer *matrix,
+                                                          const double *values);
 
-GRN_MUST_CHECK grn_status grn_levels_transpose(grn_levels *matrix);
+GRN_MUST_CHECK grn_status grn_matrix_buffer_transpose(grn_matrix_buffer *matrix);
 
 /* Moves each row to its place among `rows`, or drops it if that is -1. Rows with one place add up.
  * The places must first occur in rising order. */
-GRN_MUST_CHECK grn_status grn_levels_merge_rows(grn_levels *matrix, const int64_t *places,
-                                                int64_t rows);
+GRN_MUST_CHECK grn_status grn_matrix_buffer_merge_rows(grn_matrix_buffer *matrix,
+                                                       const int64_t *places, int64_t rows);
 
 #endif

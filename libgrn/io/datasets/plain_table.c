@@ -83,7 +83,7 @@ static grn_status refuse_total(const parsed *file, bool in_row)
     GRN_NEW(file->reading->pool, totals, length);
     GRN_NEW(file->reading->pool, sums, length);
     for (int64_t row = 0; row < grid->labels->count; row++) {
-        const grn_entries entries = grn_levels_row(&file->reading->matrix, row);
+        const grn_entries entries = grn_matrix_buffer_row(&file->reading->matrix, row);
         for (int64_t i = 0; i < entries.count; i++) {
             const int64_t column = grn_entries_column(entries, i);
             double *sum = (in_row ? row : column) == last ? totals : sums;
@@ -105,7 +105,7 @@ static grn_status refuse_text_column(const parsed *file)
     if (!grid->bad.text || grn_is_gap(grid->bad.text) || grid->labels->count < 2)
         return GRN_OK;
     for (int64_t row = 0; row < grid->labels->count; row++) {
-        const grn_entries entries = grn_levels_row(&file->reading->matrix, row);
+        const grn_entries entries = grn_matrix_buffer_row(&file->reading->matrix, row);
         if (!isnan(grn_entries_at(entries, grid->bad.column)))
             return GRN_OK;
     }
@@ -202,14 +202,14 @@ static grn_status take_first_column(parsed *file)
             return grn_reading_refuse_value(reading, grid->lines[row], text, grid->corner,
                                             reading->samples->items[row]);
     }
-    return grn_levels_add_first_row(&reading->matrix, values);
+    return grn_matrix_buffer_add_first_row(&reading->matrix, values);
 }
 
 /* Takes the times out of the matrix, whose first row they are. */
 static grn_status take_times(const parsed *file)
 {
     grn_reading *reading = file->reading;
-    const grn_entries entries = grn_levels_row(&reading->matrix, 0);
+    const grn_entries entries = grn_matrix_buffer_row(&reading->matrix, 0);
     const int64_t fault = grn_entries_fault(entries);
     if (fault >= 0)
         return GRN_READING_FAIL(reading, file->grid.lines[grn_entries_column(entries, fault)],
@@ -223,7 +223,7 @@ static grn_status take_times(const parsed *file)
     for (int64_t row = 0; row < reading->matrix.rows; row++)
         places[row] = row - 1;
     reading->times = times;
-    return grn_levels_merge_rows(&reading->matrix, places, reading->matrix.rows - 1);
+    return grn_matrix_buffer_merge_rows(&reading->matrix, places, reading->matrix.rows - 1);
 }
 
 static grn_status from_columns(parsed *file)
@@ -250,7 +250,7 @@ static grn_status from_columns(parsed *file)
                                 "there is only one column, so there are no genes");
     reading->genes = genes;
     reading->samples = samples;
-    GRN_TRY(grn_levels_transpose(&reading->matrix));
+    GRN_TRY(grn_matrix_buffer_transpose(&reading->matrix));
     if (unlabelled)
         GRN_TRY(take_first_column(file));
     if (timed)

@@ -81,14 +81,14 @@ grn_status grn_reading_orient(grn_reading *reading, grn_orientation usual)
     reading->samples = reading->genes;
     reading->genes = genes;
     reading->gene_lines = NULL;
-    GRN_TRY(grn_levels_transpose(&reading->matrix));
+    GRN_TRY(grn_matrix_buffer_transpose(&reading->matrix));
     return grn_reading_note_orientation(reading, given, "the option genes-in, against the format");
 }
 
 /* Makes infinities NaN, if missing values are allowed. */
 static grn_status check_gene(const grn_reading *reading, int64_t gene)
 {
-    const grn_entries entries = grn_levels_row(&reading->matrix, gene);
+    const grn_entries entries = grn_matrix_buffer_row(&reading->matrix, gene);
     for (int64_t i = grn_entries_fault(entries); grn_in_range(i, entries.count); i++) {
         const double value = entries.values[i];
         if (fabs(value) <= GRN_MAX_VALUE)

@@ -43,7 +43,7 @@ typedef struct grn_reading {
     const grn_request *request;
     const char *path; /* as messages name it */
 
-    grn_levels matrix; /* a row for each gene */
+    grn_matrix_buffer matrix; /* a row for each gene */
     const grn_names *genes, *samples;
     const int64_t *places;     /* among `genes`, or -1, for each of the file's features */
     const int64_t *gene_lines; /* if each gene has a line of text */

@@ -19,7 +19,7 @@ grn_status grn_rows_read(grn_reading *reading, grn_table *table, const char *las
     GRN_NEW(reading->pool, values, grid->columns->count);
     while (table->count > 0 && !(last && grn_text_is(table->fields[0], last))) {
         GRN_TRY(grn_grid_take_row(table, grid, values));
-        GRN_TRY(grn_levels_add_row(&reading->matrix, values));
+        GRN_TRY(grn_matrix_buffer_add_row(&reading->matrix, values));
     }
     return grn_grid_expect_rows(table, grid);
 }

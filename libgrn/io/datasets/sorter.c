@@ -8,7 +8,8 @@ enum {
     CACHE_LINE = 64
 };
 
-grn_status grn_sorter_start(grn_pool *pool, grn_levels *matrix, int64_t most, grn_sorter *sorter)
+grn_status grn_sorter_start(grn_pool *pool, grn_matrix_buffer *matrix, int64_t most,
+                            grn_sorter *sorter)
 {
     *sorter = (grn_sorter){.pool = pool, .matrix = matrix};
     while (sorter->shift < LARGEST_SHIFT && matrix->rows >> sorter->shift >= MOST_BANDS)
@@ -86,7 +87,7 @@ static void sort_band(grn_sorter *sorter, int64_t index, int64_t source, int64_t
                       double *values, int32_t *columns)
 {
     const grn_band *band = &sorter->bands[index];
-    const grn_levels *matrix = sorter->matrix;
+    const grn_matrix_buffer *matrix = sorter->matrix;
     const int64_t paged = band->pages * GRN_PAGE_ENTRIES, count = band_size(band);
     uint8_t *rows = sorter->rows + source;
     GRN_COPY(values, matrix->values + source, paged);
@@ -113,7 +114,7 @@ static void sort_band(grn_sorter *sorter, int64_t index, int64_t source, int64_t
 
 grn_status grn_sorter_finish(grn_sorter *sorter)
 {
-    grn_levels *matrix = sorter->matrix;
+    grn_matrix_buffer *matrix = sorter->matrix;
     int64_t largest = 0, end = 0, source = sorter->pages * GRN_PAGE_ENTRIES;
     for (int64_t band = 0; band < sorter->band_count; band++) {
         largest = GRN_MAX(largest, band_size(&sorter->bands[band]));

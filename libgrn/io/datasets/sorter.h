@@ -22,7 +22,7 @@ typedef struct grn_band {
 
 typedef struct grn_sorter {
     grn_pool *pool;
-    grn_levels *matrix;
+    grn_matrix_buffer *matrix;
     int shift; /* from a row to its band */
     grn_band *bands;
     int64_t band_count, pages, *page_bands;
@@ -30,7 +30,7 @@ typedef struct grn_sorter {
 } grn_sorter;
 
 /* The matrix has its shape. At most `most` entries may be added. */
-GRN_MUST_CHECK grn_status grn_sorter_start(grn_pool *pool, grn_levels *matrix, int64_t most,
+GRN_MUST_CHECK grn_status grn_sorter_start(grn_pool *pool, grn_matrix_buffer *matrix, int64_t most,
                                            grn_sorter *sorter);
 
 void grn_sorter_store_page(grn_sorter *sorter, grn_band *band);

@@ -20,14 +20,14 @@ typedef struct {
 typedef struct {
     grn_object object;
     block_fit **blocks; /* by unit */
-} level;
+} path_point;
 
 typedef struct {
     const grn_keller_problem *problem;
     uint8_t *labels; /* [target][row], a bit each, with each target in whole bytes */
     int64_t blocks, step;
     double tolerance;
-    level *before, *after, *best;
+    path_point *before, *after, *best;
 } path_job;
 
 static int64_t own_regulator(const grn_keller_problem *problem, int64_t target)
@@ -132,13 +132,13 @@ static grn_status keep_block(void *argument, int64_t unit, const void *bytes, in
     return GRN_OK;
 }
 
-static void replace(level **held, level *with)
+static void replace(path_point **held, path_point *with)
 {
     grn_release(*held);
     *held = with ? grn_retain(with) : NULL;
 }
 
-static void release_levels(void *argument)
+static void release_points(void *argument)
 {
     path_job *job = argument;
     replace(&job->before, NULL);
@@ -214,7 +214,7 @@ grn_status grn_keller_solve(grn_context *ctx, const grn_keller_problem *problem,
     path_job job = {.problem = problem,
                     .blocks = grn_blocks(problem->targets.count, GRN_KELLER_BLOCK)};
     GRN_SCRATCH(pool, ctx);
-    GRN_TRY(grn_pool_defer(&pool, release_levels, &job));
+    GRN_TRY(grn_pool_defer(&pool, release_points, &job));
     GRN_TRY(grn_packed_halves(&pool, problem->design, &problem->targets, &job.labels));
     GRN_TRY(walk_path(ctx, &job));
     *penalty = problem->penalties[job.step];

@@ -4,7 +4,7 @@
 
 #include "exec/executor.h"
 
-static const double LEAST_JOLT = 1.2, STANDARD_ERRORS = 3; /* a rise in the mean squared step */
+static const double LEAST_RISE = 1.2, STANDARD_ERRORS = 3; /* a rise in the mean squared step */
 
 typedef struct {
     double squares, count, span;
@@ -35,11 +35,11 @@ static grn_status measure_motion(grn_pool *pool, const grn_noise *noise, const i
     return GRN_OK;
 }
 
-/* The depth of the clearest jolt that most series reach, or 0. A longer step moves further without
- * one. */
-static int64_t find_jolt(const motion *by_depth)
+/* The depth of the clearest change point that most series reach, or 0. A longer step moves further
+ * without one. */
+static int64_t find_change_point(const motion *by_depth)
 {
-    int64_t jolt = 0;
+    int64_t change_point = 0;
     double clearest = 0;
     for (int64_t depth = 2; 2 * by_depth[depth].count > by_depth[1].count; depth++) {
         const motion *before = &by_depth[depth - 1], *now = &by_depth[depth];
@@ -47,13 +47,13 @@ static int64_t find_jolt(const motion *by_depth)
         const double rise =
             now->squares / now->count / (before->squares / before->count) / (longer * longer);
         const double excess =
-            rise - LEAST_JOLT - STANDARD_ERRORS * sqrt(2 / now->count + 2 / before->count);
+            rise - LEAST_RISE - STANDARD_ERRORS * sqrt(2 / now->count + 2 / before->count);
         if (excess > clearest) {
             clearest = excess;
-            jolt = depth;
+            change_point = depth;
         }
     }
-    return jolt;
+    return change_point;
 }
 
 grn_status grn_find_phases(grn_pool *pool, const grn_design *design, const grn_noise *noise,
@@ -73,19 +73,19 @@ grn_status grn_find_phases(grn_pool *pool, const grn_design *design, const grn_n
     GRN_TRY(grn_dataset_origins(&scratch, data, &origins, &depths));
     GRN_TRY(measure_motion(&scratch, noise, depths, &by_depth));
     GRN_NEW(&scratch, first_phase, data->samples->count);
-    const int64_t jolt = find_jolt(by_depth);
-    for (int64_t row = 0; jolt && row < design->count; row++) {
+    const int64_t change_point = find_change_point(by_depth);
+    for (int64_t row = 0; change_point && row < design->count; row++) {
         const int64_t later = design->rows[row].later;
         if (later < 0)
             continue;
         if (!first_phase[origins[later]])
             first_phase[origins[later]] = (*count += 2) - 1;
-        (*phases)[row] = first_phase[origins[later]] - (depths[later] < jolt);
+        (*phases)[row] = first_phase[origins[later]] - (depths[later] < change_point);
     }
-    if (jolt)
+    if (change_point)
         grn_log(pool->ctx, GRN_LOG_NOTE,
                 "the series all speed up at step %lld, so their conditions are taken to change "
                 "there; a stimulus column in the sample sheet would say how",
-                (long long)jolt);
+                (long long)change_point);
     return GRN_OK;
 }

@@ -96,11 +96,11 @@ static double estimate_persistence(const grn_posterior_rows *rows, const target 
         if (!is_step(rows, row))
             continue;
         const grn_design_row *pair = &rows->design.rows[row];
-        const double goal =
+        const double asymptote =
             fit ? heading(rows, own, fit->persistence, row) - own->residual[row] : 0;
-        const double start = own->levels[pair->sample] - goal;
+        const double start = own->levels[pair->sample] - asymptote;
         across += own->used[row] * start *
-                  (grn_point_level(rows->design.data, own->levels, pair->later) - goal);
+                  (grn_point_level(rows->design.data, own->levels, pair->later) - asymptote);
         squares += own->used[row] * start * start;
         span += own->used[row] * start * start * pair->span / rows->design.tau;
         count += own->used[row];

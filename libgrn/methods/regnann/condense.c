@@ -81,7 +81,8 @@ grn_status grn_condense(grn_context *ctx, const double *inputs, int64_t samples,
     return GRN_OK;
 }
 
-/* Weights that give a goal's parts along a constant and along the input, both of mean square 1. */
+/* Weights that give a response's parts along a constant and along the input, both of mean square 1.
+ */
 static void line_weights(const grn_perceptron_shape *shape, const grn_nodes *nodes,
                          double line[2][GRN_MAX_NODES])
 {
@@ -96,21 +97,22 @@ static void line_weights(const grn_perceptron_shape *shape, const grn_nodes *nod
         line[1][k] = (double)nodes->masses[k] * ((double)nodes->inputs[k] - mean) / sqrt(variance);
 }
 
-grn_goal_summary grn_summarise_goals(const grn_kernels *kernels, const grn_perceptron_shape *shape,
-                                     const grn_nodes *nodes, const float *goals,
-                                     const float *shadows, int64_t samples, double energy)
+grn_response_summary grn_summarise_responses(const grn_kernels *kernels,
+                                             const grn_perceptron_shape *shape,
+                                             const grn_nodes *nodes, const float *responses,
+                                             const float *shadows, int64_t samples, double energy)
 {
     double line[2][GRN_MAX_NODES];
     line_weights(shape, nodes, line);
-    grn_goal_summary summary = {.noise = energy};
+    grn_response_summary summary = {.noise = energy};
     for (int64_t k = 0; k < shape->nodes; k++) {
         const double mass = nodes->masses[k];
         summary.noise_along +=
             mass * kernels->dot_floats(shadows + k * samples, shadows + k * samples, samples) /
             (double)samples;
         for (int64_t j = 0; j < shape->nodes; j++) {
-            const double product = kernels->dot_floats(goals + k * shape->stride,
-                                                       goals + j * shape->stride, shape->outputs);
+            const double product = kernels->dot_floats(
+                responses + k * shape->stride, responses + j * shape->stride, shape->outputs);
             summary.explained += j == k ? mass * product : 0;
             summary.noise -= (line[0][k] * line[0][j] + line[1][k] * line[1][j]) * product;
             summary.noise_along -= mass * (double)nodes->masses[j] * product * product;

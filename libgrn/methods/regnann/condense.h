@@ -11,8 +11,8 @@ typedef struct grn_nodes {
     float inputs[GRN_MAX_NODES], masses[GRN_MAX_NODES];
 } grn_nodes;
 
-/* The inputs lie from -1 to 1, and are not all 0. A node's goal is the dot product of the samples'
- * goals with its row of `projection`, which has `samples` columns.
+/* The inputs lie from -1 to 1, and are not all 0. A node's response is the dot product of the
+ * samples' responses with its row of `projection`, which has `samples` columns.
  *
  * With `odd`, the function is known to be odd. Each node then stands for itself and its negative,
  * so half as many are exact to the same degree. */
@@ -21,16 +21,17 @@ GRN_MUST_CHECK grn_status grn_condense(grn_context *ctx, const double *inputs, i
                                        float *projection);
 
 /* Mean squares over the samples. */
-typedef struct grn_goal_summary {
+typedef struct grn_response_summary {
     double explained;   /* by the nodes, summed over the outputs */
     double noise;       /* left by a straight line, from which training starts; likewise summed */
-    double noise_along; /* left by the nodes, in the direction of their goals */
-} grn_goal_summary;
+    double noise_along; /* left by the nodes, in the direction of their responses */
+} grn_response_summary;
 
-/* `goals` are the nodes', and `shadows` their dot products with each sample's goals, whose mean
- * square is `energy`. */
-grn_goal_summary grn_summarise_goals(const grn_kernels *kernels, const grn_perceptron_shape *shape,
-                                     const grn_nodes *nodes, const float *goals,
-                                     const float *shadows, int64_t samples, double energy);
+/* `responses` are the nodes', and `shadows` their dot products with each sample's responses, whose
+ * mean square is `energy`. */
+grn_response_summary grn_summarise_responses(const grn_kernels *kernels,
+                                             const grn_perceptron_shape *shape,
+                                             const grn_nodes *nodes, const float *responses,
+                                             const float *shadows, int64_t samples, double energy);
 
 #endif

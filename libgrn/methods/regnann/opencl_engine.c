@@ -23,7 +23,7 @@ enum {
     PREVIOUS,
     SEGMENTS,
     INPUTS,
-    GOALS,
+    RESPONSES,
     SIZES,
     STRENGTHS,
     BUFFER_COUNT
@@ -42,7 +42,7 @@ static void size_buffers(const grn_perceptron_shape *shape, int64_t count, int64
     bytes[CURRENT] = bytes[PREVIOUS] = count * shape->size * (int64_t)sizeof(float);
     bytes[SEGMENTS] = count * (int64_t)sizeof(grn_segment);
     bytes[INPUTS] = count * input_bytes;
-    bytes[GOALS] = (shape->online ? 1 : count) * input_bytes * shape->stride;
+    bytes[RESPONSES] = (shape->online ? 1 : count) * input_bytes * shape->stride;
     bytes[SIZES] = count * (int64_t)sizeof(grn_perceptron_size);
     bytes[STRENGTHS] = count * shape->hidden_stride * (int64_t)sizeof(float);
 }
@@ -193,8 +193,8 @@ static grn_status send_samples(const opencl_engine *engine, const grn_perceptron
     const size_t online_bytes =
         (size_t)(batch->segments->steps * batch->shape->stride) * sizeof(float);
     GRN_TRY(send(engine, INPUTS, batch->inputs, bytes_of(batch, INPUTS)));
-    return send(engine, GOALS, batch->goals,
-                batch->shape->online ? online_bytes : bytes_of(batch, GOALS));
+    return send(engine, RESPONSES, batch->responses,
+                batch->shape->online ? online_bytes : bytes_of(batch, RESPONSES));
 }
 
 static grn_status start_on_device(void *state, const grn_perceptron_batch *batch)

@@ -6,8 +6,8 @@
 
 enum {
     WIDEST_VECTOR = 16,
-    SEGMENT_GOALS = 1 << 15, /* online; few enough to leave the weights in cache */
-    DRAWS = 4                /* weights from one random word */
+    SEGMENT_RESPONSES = 1 << 15, /* online; few enough to leave the weights in cache */
+    DRAWS = 4                    /* weights from one random word */
 };
 
 void grn_perceptron_lay_out(grn_perceptron_shape *shape, int64_t width)
@@ -22,7 +22,7 @@ void grn_perceptron_lay_out(grn_perceptron_shape *shape, int64_t width)
 
 int64_t grn_perceptron_inputs(const grn_perceptron_shape *shape)
 {
-    return shape->online ? 2 * grn_blocks(SEGMENT_GOALS / 2, GRN_MAX(shape->stride, 128))
+    return shape->online ? 2 * grn_blocks(SEGMENT_RESPONSES / 2, GRN_MAX(shape->stride, 128))
                          : shape->nodes;
 }
 
@@ -96,7 +96,7 @@ static grn_status advance_on_cpu(void *state, const grn_perceptron_batch *batch)
     cpu_engine *engine = state;
     engine->task.segment = batch->segments;
     engine->task.inputs = batch->inputs;
-    engine->task.goals = batch->goals;
+    engine->task.responses = batch->responses;
     batch->sizes[0] = engine->kernels->perceptron_advance(&engine->task);
     return GRN_OK;
 }

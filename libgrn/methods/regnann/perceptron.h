@@ -28,7 +28,7 @@ typedef struct grn_perceptron_batch {
     grn_segment *segments;      /* [perceptron] */
     grn_perceptron_size *sizes; /* [perceptron] */
     float *inputs;              /* [perceptron][grn_perceptron_inputs()] */
-    const float *goals; /* [perceptron][node][stride], or online [step][stride] for them all */
+    const float *responses; /* [perceptron][node][stride], or online [step][stride] for them all */
 } grn_perceptron_batch;
 
 /* The batch's weights are the engine's from `start`, and up to date again after `fetch`. */

@@ -44,10 +44,10 @@ static const grn_option_spec OPTIONS[] = {
     {0},
 };
 static const grn_scaling SCALINGS[] = {{.kind = GRN_SCALE_UNIT_RANKS}, {.kind = GRN_SCALE_RANGE}};
-static const double SPARSE_GOALS =
+static const double SPARSE_RESPONSES =
     0.15; /* the density below which the sparse products are faster */
 enum {
-    RELAYED_INPUTS = 256 /* in a unit on a device, whatever memory that has */
+    PORTABLE_INPUTS = 256 /* in a unit on a device, whatever memory that has */
 };
 
 /* Constant genes take no part. */
@@ -161,25 +161,26 @@ static grn_status keep_strengths(void *argument, int64_t unit, const void *bytes
     return GRN_OK;
 }
 
-static bool has_sparse_goals(const grn_options *options, double density)
+static bool has_sparse_responses(const grn_options *options, double density)
 {
-    return density < SPARSE_GOALS && !grn_option_int(options, TRAINER);
+    return density < SPARSE_RESPONSES && !grn_option_int(options, TRAINER);
 }
 
-static grn_status turn_goals(grn_pool *pool, grn_goals *goals)
+static grn_status turn_responses(grn_pool *pool, grn_responses *responses)
 {
     float *by_sample;
-    GRN_NEW(pool, by_sample, goals->outputs * goals->samples);
-    for (int64_t output = 0; output < goals->outputs; output++) {
+    GRN_NEW(pool, by_sample, responses->outputs * responses->samples);
+    for (int64_t output = 0; output < responses->outputs; output++) {
         GRN_TRY(grn_poll(pool->ctx));
-        for (int64_t m = 0; m < goals->samples; m++)
-            by_sample[m * goals->outputs + output] = goals->dense[output * goals->samples + m];
+        for (int64_t m = 0; m < responses->samples; m++)
+            by_sample[m * responses->outputs + output] =
+                responses->dense[output * responses->samples + m];
     }
-    goals->dense = by_sample;
+    responses->dense = by_sample;
     return GRN_OK;
 }
 
-static grn_status load_goals(grn_pool *pool, regnann_job *job)
+static grn_status load_responses(grn_pool *pool, regnann_job *job)
 {
     const grn_dataset *data = job->design.data;
     const grn_scaling scaling = SCALINGS[grn_option_int(job->options, SCALING)];
@@ -192,17 +193,19 @@ static grn_status load_goals(grn_pool *pool, regnann_job *job)
         keys[output] = grn_name_hash(data->genes->items[job->targets.genes[output]]);
     training->output_keys = keys;
     GRN_TRY(grn_varying_by_gene(pool, data, &job->targets, &job->output_of));
-    if (has_sparse_goals(job->options, grn_dataset_density(data, &data->targets))) {
-        GRN_TRY(grn_sparse_profiles(pool, &job->design, &job->targets, scaling, &training->goals));
+    if (has_sparse_responses(job->options, grn_dataset_density(data, &data->targets))) {
+        GRN_TRY(
+            grn_sparse_profiles(pool, &job->design, &job->targets, scaling, &training->responses));
     } else {
         float *dense;
         GRN_TRY(grn_profiles(training->shape.online ? &scratch : pool, &job->design,
                              job->targets.genes, outputs, scaling, &dense));
-        training->goals =
-            (grn_goals){.outputs = outputs, .samples = job->design.count, .dense = dense};
+        training->responses =
+            (grn_responses){.outputs = outputs, .samples = job->design.count, .dense = dense};
     }
-    training->goal_energy = grn_goals_energy(pool->ctx->settings.kernels, &training->goals);
-    return training->shape.online ? turn_goals(pool, &training->goals) : GRN_OK;
+    training->response_energy =
+        grn_responses_energy(pool->ctx->settings.kernels, &training->responses);
+    return training->shape.online ? turn_responses(pool, &training->responses) : GRN_OK;
 }
 
 static grn_training describe_training(const grn_options *options, int64_t outputs, int64_t samples)
@@ -238,9 +241,9 @@ static grn_status train(const grn_run *run, regnann_job *job)
     if (job->launch.batch_size > together)
         job->launch.batch_size -= job->launch.batch_size % together;
     job->unit_inputs = GRN_MAX(job->launch.batch_size, together);
-    if (job->device && run->relayed) {
-        job->unit_inputs = RELAYED_INPUTS;
-        job->launch.batch_size = GRN_MIN(job->launch.batch_size, RELAYED_INPUTS);
+    if (job->device && run->portable) {
+        job->unit_inputs = PORTABLE_INPUTS;
+        job->launch.batch_size = GRN_MIN(job->launch.batch_size, PORTABLE_INPUTS);
     }
     const grn_stage stage = {.name = "regnann",
                              .units = grn_blocks(job->regulators.count, job->unit_inputs),
@@ -265,7 +268,7 @@ static grn_status run_regnann(const grn_run *run, const grn_options *options, gr
     if (job.regulators.count == 0 || job.targets.count == 0)
         return grn_run_network(run, &outcome->network);
     job.training = describe_training(options, job.targets.count, job.design.count);
-    GRN_TRY(load_goals(&pool, &job));
+    GRN_TRY(load_responses(&pool, &job));
     grn_status status = train(run, &job);
     while (status == GRN_ERROR_DEVICE && grn_device_use_less_memory(job.device))
         status = train(run, &job);
@@ -280,15 +283,16 @@ static grn_status plan_regnann(const grn_run *run, const grn_options *options, g
     const grn_perceptron_shape shape = describe_training(options, (int64_t)size.targets, 1).shape;
     const double density = grn_dataset_density(run->data, &run->data->targets),
                  nodes = (double)(GRN_CONDENSED_TOGETHER * shape.nodes);
-    const double value_bytes = has_sparse_goals(options, density) ? sizeof(grn_departure) * density
-                               : shape.online                     ? 8
-                                                                  : 4;
+    const double value_bytes = has_sparse_responses(options, density)
+                                   ? sizeof(grn_departure) * density
+                               : shape.online ? 8
+                                              : 4;
     const double rows_of_outputs =
         2 * (double)(shape.hidden + 1) + nodes +
         GRN_CONDENSED_TOGETHER * (double)(grn_option_int(options, RESTARTS) + 1);
     need->shared += value_bytes * size.targets * size.rows;
-    need->worker +=
-        4 * (size.targets + 128) * rows_of_outputs + 4 * size.rows * (2 * nodes + GRN_GOAL_LANES);
+    need->worker += 4 * (size.targets + 128) * rows_of_outputs +
+                    4 * size.rows * (2 * nodes + GRN_RESPONSE_LANES);
     return GRN_OK;
 }
 

@@ -13,13 +13,14 @@ static double friction(const grn_schedule *schedule)
 }
 
 grn_schedule grn_schedule_start(const grn_perceptron_shape *shape, const grn_nodes *nodes,
-                                grn_goal_summary goals, double effective_rate, double updates)
+                                grn_response_summary responses, double effective_rate,
+                                double updates)
 {
     /* With biases a perceptron may or may not bend to its noise, and the path decides which. */
     grn_schedule schedule = {.exposure = shape->bias,
-                             .explained = goals.explained,
-                             .penalty = effective_rate / 2 * goals.noise,
-                             .decay = effective_rate / 2 * goals.noise_along,
+                             .explained = responses.explained,
+                             .penalty = effective_rate / 2 * responses.noise,
+                             .decay = effective_rate / 2 * responses.noise_along,
                              .close = shape->bias};
     for (int64_t k = 0; k < shape->nodes; k++)
         schedule.exposure += (double)(nodes->masses[k] * nodes->inputs[k] * nodes->inputs[k]);

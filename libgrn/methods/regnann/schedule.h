@@ -21,7 +21,8 @@ typedef struct grn_schedule {
 } grn_schedule;
 
 grn_schedule grn_schedule_start(const grn_perceptron_shape *shape, const grn_nodes *nodes,
-                                grn_goal_summary goals, double effective_rate, double updates);
+                                grn_response_summary responses, double effective_rate,
+                                double updates);
 
 /* Sets the steps, rates and momenta for a perceptron of this size. No steps mean the end. */
 void grn_schedule_next(grn_schedule *schedule, grn_perceptron_size size, grn_segment *segment);

@@ -21,11 +21,11 @@ struct grn_trainer {
     grn_perceptron_batch batch;
     int64_t batch_size, count;
     input *inputs;
-    float *reading_scratch, *goal_scratch;
+    float *reading_scratch, *response_scratch;
 
-    float *values;  /* online: [input][sample]. Condensed: projections, [input][node][sample]. */
-    float *goals;   /* online: [step][stride]. Condensed: [input][node][stride]. */
-    int64_t *order; /* online: of the samples in this epoch */
+    float *values;    /* online: [input][sample]. Condensed: projections, [input][node][sample]. */
+    float *responses; /* online: [step][stride]. Condensed: [input][node][stride]. */
+    int64_t *order;   /* online: of the samples in this epoch */
     grn_schedule *schedules; /* condensed: of the batch */
 };
 
@@ -46,11 +46,11 @@ grn_status grn_trainer_new(grn_pool *pool, const grn_training *training, grn_eng
     GRN_NEW(pool, batch->inputs, batch_size * inputs);
     GRN_NEW(pool, made->inputs, capacity);
     GRN_NEW(pool, made->reading_scratch, shape->rows + shape->stride);
-    GRN_NEW(pool, made->goal_scratch,
-            training->goals.dense ? 0 : GRN_GOAL_LANES * training->samples);
+    GRN_NEW(pool, made->response_scratch,
+            training->responses.dense ? 0 : GRN_RESPONSE_LANES * training->samples);
     GRN_NEW(pool, made->values,
             (shape->online ? capacity : GRN_CONDENSED_TOGETHER * shape->nodes) * training->samples);
-    GRN_NEW(pool, made->goals, (shape->online ? 1 : capacity) * inputs * shape->stride);
+    GRN_NEW(pool, made->responses, (shape->online ? 1 : capacity) * inputs * shape->stride);
     GRN_NEW(pool, made->order, shape->online ? training->samples : 0);
     GRN_NEW(pool, made->schedules, batch_size);
     *trainer = made;
@@ -68,22 +68,22 @@ static grn_status condense(grn_trainer *trainer, int64_t index, const double *va
     if (place + 1 < GRN_CONDENSED_TOGETHER && index + 1 < trainer->count)
         return GRN_OK;
     const int64_t first = index - place, rows = (place + 1) * shape->nodes;
-    float *goals = trainer->goals + first * shape->nodes * shape->stride;
-    grn_goals_dot(&training->goals, (grn_rows){trainer->values, rows, samples}, goals,
-                  shape->stride, trainer->goal_scratch);
+    float *responses = trainer->responses + first * shape->nodes * shape->stride;
+    grn_responses_dot(&training->responses, (grn_rows){trainer->values, rows, samples}, responses,
+                      shape->stride, trainer->response_scratch);
     for (int64_t row = 0; row < rows; row++) {
         const int64_t self = trainer->inputs[first + row / shape->nodes].self;
         if (self >= 0)
-            goals[row * shape->stride + self] = 0;
+            responses[row * shape->stride + self] = 0;
     }
-    grn_goals_mix(&training->goals, (grn_rows){goals, rows, shape->stride}, trainer->values,
-                  trainer->goal_scratch);
+    grn_responses_mix(&training->responses, (grn_rows){responses, rows, shape->stride},
+                      trainer->values, trainer->response_scratch);
     for (int64_t row = 0; row < rows; row += shape->nodes) {
         input *given = &trainer->inputs[first + row / shape->nodes];
-        const grn_goal_summary summary = grn_summarise_goals(
-            trainer->ctx->settings.kernels, shape, &given->nodes, goals + row * shape->stride,
+        const grn_response_summary summary = grn_summarise_responses(
+            trainer->ctx->settings.kernels, shape, &given->nodes, responses + row * shape->stride,
             trainer->values + row * samples, samples,
-            training->goal_energy - (given->self >= 0 ? given->energy : 0));
+            training->response_energy - (given->self >= 0 ? given->energy : 0));
         given->schedule = grn_schedule_start(shape, &given->nodes, summary,
                                              training->rate / (1 - training->momentum),
                                              (double)samples * (double)training->epochs);
@@ -127,7 +127,7 @@ static grn_status train_condensed(grn_trainer *trainer, int64_t first, float *ou
 {
     grn_perceptron_batch *batch = &trainer->batch;
     const int64_t nodes = batch->shape->nodes;
-    batch->goals = trainer->goals + first * nodes * batch->shape->stride;
+    batch->responses = trainer->responses + first * nodes * batch->shape->stride;
     for (int64_t i = 0; i < batch->count; i++) {
         const input *given = &trainer->inputs[first + i];
         batch->segments[i] = (grn_segment){.self = (int)given->self};
@@ -158,8 +158,8 @@ static grn_status run_epoch(grn_trainer *trainer, int64_t first)
         const int64_t steps = GRN_MIN(most, training->samples - done),
                       *order = trainer->order + done;
         for (int64_t step = 0; step < steps; step++)
-            GRN_COPY(trainer->goals + step * shape->stride,
-                     training->goals.dense + order[step] * shape->outputs, shape->outputs);
+            GRN_COPY(trainer->responses + step * shape->stride,
+                     training->responses.dense + order[step] * shape->outputs, shape->outputs);
         for (int64_t i = 0; i < batch->count; i++) {
             const float *values = trainer->values + (first + i) * training->samples;
             batch->segments[i].steps = (int)steps;
@@ -175,7 +175,7 @@ static grn_status train_online(grn_trainer *trainer, uint64_t seed, int64_t firs
 {
     const grn_training *training = trainer->training;
     grn_perceptron_batch *batch = &trainer->batch;
-    batch->goals = trainer->goals;
+    batch->responses = trainer->responses;
     for (int64_t i = 0; i < batch->count; i++)
         batch->segments[i] = (grn_segment){.self = (int)trainer->inputs[first + i].self,
                                            .rate = (float)training->rate,

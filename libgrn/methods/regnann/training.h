@@ -11,8 +11,8 @@ typedef struct grn_training {
     double rate, momentum;
     int64_t epochs, samples;
     int64_t readings;            /* online: the last epochs, whose outputs are averaged */
-    grn_goals goals;             /* if online, they are dense, and [sample][output] */
-    double goal_energy;          /* the sum over outputs of their mean square */
+    grn_responses responses;     /* if online, they are dense, and [sample][output] */
+    double response_energy;      /* the sum over outputs of their mean square */
     const uint64_t *output_keys; /* for initial weights */
 } grn_training;
 

@@ -84,7 +84,7 @@ typedef struct grn_tree_room {
     double scale;
     int32_t *deck; /* the predictors allowed, in some order */
     int64_t deck_size;
-    int32_t *order, *spare, *levels; /* levels are the responses as whole numbers */
+    int32_t *order, *spare, *quantised; /* the last are the responses as whole numbers */
     int64_t *tallies, *present;
     node *waiting;
 } tree_room;
@@ -107,7 +107,7 @@ grn_status grn_grower_init(grn_pool *pool, const grn_predictor *predictors, int6
     GRN_NEW(pool, room->deck, count);
     GRN_NEW(pool, room->order, rows + 1);
     GRN_NEW(pool, room->spare, rows + 1);
-    GRN_NEW(pool, room->levels, rows);
+    GRN_NEW(pool, room->quantised, rows);
     GRN_NEW(pool, room->tallies, rows);
     GRN_NEW(pool, room->present, rows);
     GRN_NEW(pool, room->waiting, rows + 1);
@@ -222,7 +222,7 @@ static grn_split find_split(grn_grower *grower, node at, const grn_tree_settings
 static bool is_pure(const tree_room *room, node at)
 {
     for (int64_t i = 1; i < at.count; i++)
-        if (room->levels[at.rows[i]] != room->levels[at.rows[0]])
+        if (room->quantised[at.rows[i]] != room->quantised[at.rows[0]])
             return false;
     return true;
 }
@@ -254,10 +254,10 @@ static node plant(grn_grower *grower, bool every_row)
     const float scale = (float)room->scale;
     node root = {.rows = room->order};
     for (int64_t row = 0; row < room->rows; row++)
-        room->levels[row] = (int32_t)(grower->responses[row] * scale);
+        room->quantised[row] = (int32_t)(grower->responses[row] * scale);
     for (int32_t row = 0; row < room->rows; row++) {
         root.total += room->tallies[row] =
-            grn_tally(grower->weights[row], grower->weights[row] * room->levels[row]);
+            grn_tally(grower->weights[row], grower->weights[row] * room->quantised[row]);
         root.rows[root.count] = row;
         root.count += every_row | (grower->weights[row] > 0);
     }

@@ -23,7 +23,7 @@ grn_status grn_h5_matrix_check(const grn_reading *reading, const grn_h5_matrix *
 static grn_status read_dense(grn_reading *reading, const grn_h5_matrix *stored)
 {
     GRN_SCRATCH(pool, reading->pool->ctx);
-    grn_levels *matrix = &reading->matrix;
+    grn_matrix_buffer *matrix = &reading->matrix;
     const int64_t rows = stored->by_gene ? stored->genes : stored->samples;
     const int64_t columns = matrix->columns = stored->by_gene ? stored->samples : stored->genes;
     int64_t chunk;
@@ -36,16 +36,16 @@ static grn_status read_dense(grn_reading *reading, const grn_h5_matrix *stored)
         if (row % block == 0)
             GRN_TRY(grn_h5_read(&stored->object, H5T_NATIVE_DOUBLE, row, GRN_MIN(block, rows - row),
                                 values));
-        GRN_TRY(grn_levels_add_row(matrix, values + row % block * columns));
+        GRN_TRY(grn_matrix_buffer_add_row(matrix, values + row % block * columns));
         if (!matrix->offsets && matrix->rows * columns >= GRN_LARGE_MATRIX)
             GRN_TRY(grn_reading_check_size(reading, stored->genes, stored->samples, rows * columns,
                                            sizeof(double)));
     }
     grn_pool_clear(&pool);
     if (!stored->by_gene)
-        GRN_TRY(grn_levels_transpose(matrix));
+        GRN_TRY(grn_matrix_buffer_transpose(matrix));
     return reading->genes->count < matrix->rows
-               ? grn_levels_merge_rows(matrix, reading->places, reading->genes->count)
+               ? grn_matrix_buffer_merge_rows(matrix, reading->places, reading->genes->count)
                : GRN_OK;
 }
 

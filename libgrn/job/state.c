@@ -15,17 +15,17 @@ static bool uses_prior(const grn_ranker *ranker)
 
 static void give_back(void *argument)
 {
-    const grn_attempt *attempt = argument;
-    grn_context *ctx = attempt->pool->ctx;
-    ctx->settings.threads = attempt->threads;
+    const grn_job_state *state = argument;
+    grn_context *ctx = state->pool->ctx;
+    ctx->settings.threads = state->threads;
     ctx->listener = NULL;
-    attempt->job->running = false;
+    state->job->running = false;
 }
 
-static grn_status fit_to_budget(grn_attempt *attempt)
+static grn_status fit_to_budget(grn_job_state *state)
 {
-    grn_context *ctx = attempt->pool->ctx;
-    const grn_job *job = attempt->job;
+    grn_context *ctx = state->pool->ctx;
+    const grn_job *job = state->job;
     const double budget = (double)ctx->settings.memory_budget;
     grn_allowance allowed;
     GRN_TRY(grn_allow(ctx, job->ranker, job->data, job->top, &allowed));
@@ -39,35 +39,35 @@ static grn_status fit_to_budget(grn_attempt *attempt)
             (long long)job->data->targets.count, (long long)job->data->samples->count,
             budget / 1e6);
     ctx->settings.threads = allowed.threads;
-    attempt->run.spare = allowed.spare;
+    state->run.spare = allowed.spare;
     return GRN_OK;
 }
 
-grn_status grn_attempt_start(grn_pool *pool, grn_job *job, grn_attempt *attempt)
+grn_status grn_job_state_start(grn_pool *pool, grn_job *job, grn_job_state *state)
 {
     grn_context *ctx = pool->ctx;
     if (ctx->listener)
         return GRN_FAIL(ctx, GRN_ERROR_ARGUMENT, "a job cannot start within a callback of another");
-    *attempt = (grn_attempt){.job = job, .pool = pool, .threads = ctx->settings.threads};
+    *state = (grn_job_state){.job = job, .pool = pool, .threads = ctx->settings.threads};
     GRN_TRY(grn_pool_hold(pool, job));
-    GRN_TRY(grn_pool_defer(pool, give_back, attempt));
+    GRN_TRY(grn_pool_defer(pool, give_back, state));
     job->running = true;
-    GRN_NEW_OBJECT(pool, attempt->result);
-    grn_result *result = attempt->result;
+    GRN_NEW_OBJECT(pool, state->result);
+    grn_result *result = state->result;
     GRN_TRY(grn_pool_hold(&result->object.pool, job->ranker));
     result->ranker = job->ranker;
     result->seed = ctx->settings.seed;
-    attempt->run = (grn_run){
+    state->run = (grn_run){
         .pool = pool, .data = job->data, .top = grn_ranker_streams(job->ranker) ? job->top : 0};
-    GRN_TRY(fit_to_budget(attempt));
-    GRN_TRY(grn_provenance_start(pool, job->ranker, job->data, job->top, &attempt->fingerprint,
-                                 &attempt->provenance));
+    GRN_TRY(fit_to_budget(state));
+    GRN_TRY(grn_provenance_start(pool, job->ranker, job->data, job->top, &state->fingerprint,
+                                 &state->provenance));
     ctx->listener = grn_provenance_listen;
-    ctx->listener_user = attempt->provenance;
-    grn_relay_init(&attempt->relay);
-    if (ctx->settings.threads < attempt->threads)
+    ctx->listener_user = state->provenance;
+    grn_exchange_init(&state->exchange);
+    if (ctx->settings.threads < state->threads)
         grn_log(ctx, GRN_LOG_NOTE, "using %lld of %lld threads, to stay within the memory budget",
-                (long long)ctx->settings.threads, (long long)attempt->threads);
+                (long long)ctx->settings.threads, (long long)state->threads);
     if (job->data->prior && !grn_ranker_any(job->ranker, uses_prior))
         grn_log(ctx, GRN_LOG_WARNING,
                 "%s does not use the prior; auto and posterior do, and so does any method with "
@@ -78,61 +78,61 @@ grn_status grn_attempt_start(grn_pool *pool, grn_job *job, grn_attempt *attempt)
 
 /* Units from a device and from the CPU get different keys, so that no result mixes their rounding.
  */
-static grn_status evaluate_on(grn_attempt *attempt, grn_device *device, const char *name)
+static grn_status evaluate_on(grn_job_state *state, grn_device *device, const char *name)
 {
-    grn_context *ctx = attempt->pool->ctx;
-    grn_result *result = attempt->result;
-    grn_run run = attempt->run;
+    grn_context *ctx = state->pool->ctx;
+    grn_result *result = state->result;
+    grn_run run = state->run;
     run.device = device;
-    run.relayed = attempt->director == &attempt->relay.director;
+    run.portable = state->dispatcher == &state->exchange.dispatcher;
     GRN_NEW_TEXT(&result->object.pool, result->device, name);
-    attempt->relay.key =
-        grn_hash_bytes(device != NULL, &attempt->fingerprint, sizeof attempt->fingerprint);
-    ctx->director = attempt->director;
+    state->exchange.key =
+        grn_hash_bytes(device != NULL, &state->fingerprint, sizeof state->fingerprint);
+    ctx->dispatcher = state->dispatcher;
     const grn_status status = grn_evaluate(&run, result->ranker, &result->outcome);
-    ctx->director = NULL;
+    ctx->dispatcher = NULL;
     return status;
 }
 
-static grn_status evaluate_on_device(grn_attempt *attempt, bool *opened)
+static grn_status evaluate_on_device(grn_job_state *state, bool *opened)
 {
-    GRN_SCRATCH(pool, attempt->pool->ctx);
+    GRN_SCRATCH(pool, state->pool->ctx);
     grn_device *device;
     const char *name;
     GRN_TRY(grn_device_choose(&pool, &device, &name));
     *opened = true;
-    if (grn_ranker_any(attempt->job->ranker, uses_device)) {
+    if (grn_ranker_any(state->job->ranker, uses_device)) {
         grn_log(pool.ctx, GRN_LOG_NOTE, "running on %s", name);
-        return evaluate_on(attempt, device, name);
+        return evaluate_on(state, device, name);
     }
     grn_log(pool.ctx, GRN_LOG_NOTE, "running on the CPU: %s has no OpenCL path",
-            attempt->job->ranker->method->name);
-    return evaluate_on(attempt, NULL, "cpu");
+            state->job->ranker->method->name);
+    return evaluate_on(state, NULL, "cpu");
 }
 
 /* After a failure the CPU starts from the beginning, unless others hold part of the work. */
-static grn_status evaluate_somewhere(grn_attempt *attempt)
+static grn_status evaluate_somewhere(grn_job_state *state)
 {
-    grn_context *ctx = attempt->pool->ctx;
+    grn_context *ctx = state->pool->ctx;
     const grn_device_kind wanted = ctx->settings.device;
     if (wanted == GRN_DEVICE_OPENCL ||
-        (wanted == GRN_DEVICE_AUTO && grn_ranker_any(attempt->job->ranker, uses_device))) {
+        (wanted == GRN_DEVICE_AUTO && grn_ranker_any(state->job->ranker, uses_device))) {
         bool opened = false;
-        const grn_status status = evaluate_on_device(attempt, &opened);
+        const grn_status status = evaluate_on_device(state, &opened);
         if (status != GRN_ERROR_DEVICE || wanted != GRN_DEVICE_AUTO ||
-            (opened && attempt->relay.schedule))
+            (opened && state->exchange.schedule))
             return status;
         grn_log(ctx, opened ? GRN_LOG_WARNING : GRN_LOG_NOTE, "running on the CPU: %s", ctx->error);
     }
-    return evaluate_on(attempt, NULL, "cpu");
+    return evaluate_on(state, NULL, "cpu");
 }
 
-grn_status grn_attempt_evaluate(grn_attempt *attempt)
+grn_status grn_job_state_evaluate(grn_job_state *state)
 {
-    if (!attempt->director && attempt->job->folder)
-        GRN_TRY(grn_checkpoint_open(attempt->pool, attempt->job->folder, &attempt->fingerprint,
-                                    &attempt->relay.checkpoint));
-    if (attempt->relay.checkpoint || attempt->relay.schedule)
-        attempt->director = &attempt->relay.director;
-    return evaluate_somewhere(attempt);
+    if (!state->dispatcher && state->job->folder)
+        GRN_TRY(grn_checkpoint_open(state->pool, state->job->folder, &state->fingerprint,
+                                    &state->exchange.checkpoint));
+    if (state->exchange.checkpoint || state->exchange.schedule)
+        state->dispatcher = &state->exchange.dispatcher;
+    return evaluate_somewhere(state);
 }
