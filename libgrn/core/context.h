@@ -42,7 +42,7 @@ struct grn_context {
     atomic_llong references;
     atomic_bool cancelled;
     grn_context *root;
-    struct grn_execution *reporting;   /* set on the calling thread while a stage runs */
+    struct grn_reporter *reporter;     /* set on the calling thread while a stage runs */
     struct grn_dispatcher *dispatcher; /* set while a job's stages are not simply run */
     double skipped;                    /* the seconds of work that a dry run has passed over */
     grn_log_fn log, listener;          /* the host's, and a running job's */

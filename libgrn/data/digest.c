@@ -1,9 +1,9 @@
 #include "data/digest.h"
 
+#include "core/hash.h"
 #include "core/summary.h"
 #include "data/prior.h"
 #include "exec/executor.h"
-#include "exec/record.h"
 
 enum {
     UNIT_GENES = 256

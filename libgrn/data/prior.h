@@ -1,4 +1,4 @@
-/* A dataset's prior network, and the regulator activities that it implies. */
+/* A dataset's prior network, as edges between its genes. */
 #ifndef GRN_DATA_PRIOR_H
 #define GRN_DATA_PRIOR_H
 
@@ -17,10 +17,5 @@ typedef struct grn_prior {
 
 /* With no prior, there are no edges. */
 GRN_MUST_CHECK grn_status grn_prior_init(grn_pool *pool, const grn_dataset *data, grn_prior *prior);
-
-/* Solves X = P A by least squares (Arrieta-Ortiz et al. 2015), for X the genes' z-scores. Gives, by
- * gene, a value for each sample, or NULL for a gene with no edges in P. */
-GRN_MUST_CHECK grn_status grn_activities(grn_pool *pool, const grn_dataset *data,
-                                         const double ***activities);
 
 #endif

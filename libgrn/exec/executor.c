@@ -10,7 +10,8 @@
 static const int64_t SECOND = 1000000000;
 static const int64_t REPORT_INTERVAL = 100000000;
 
-typedef struct grn_execution {
+typedef struct {
+    grn_reporter reporter;
     grn_context *ctx;
     const grn_stage *stage;
     const grn_pass *pass;
@@ -36,19 +37,11 @@ static void report(grn_execution *execution)
                   execution->pass->count);
 }
 
-static void report_if_due(const grn_context *ctx)
+static void report_if_due(grn_reporter *reporter)
 {
-    if (ctx->reporting && grn_nanoseconds() >= ctx->reporting->next_report)
-        report(ctx->reporting);
-}
-
-grn_status grn_poll(grn_context *ctx)
-{
-    report_if_due(ctx);
-    /* Workers leave the request standing, so that the others see it too. */
-    const bool cancelled =
-        ctx->root ? atomic_load(&ctx->root->cancelled) : atomic_exchange(&ctx->cancelled, false);
-    return cancelled ? GRN_FAIL(ctx, GRN_CANCELLED, "cancelled") : GRN_OK;
+    grn_execution *execution = (grn_execution *)reporter;
+    if (grn_nanoseconds() >= execution->next_report)
+        report(execution);
 }
 
 grn_status grn_worker_resize(grn_worker *worker, int64_t size)
@@ -208,7 +201,8 @@ static void join_threads(grn_execution *execution, thread_slot *slots, int64_t c
             pthread_cond_timedwait(&execution->thread_ended, &execution->lock, &deadline);
         waiting = execution->running > 0;
         pthread_mutex_unlock(&execution->lock);
-        report_if_due(&slots[0].ctx);
+        if (slots[0].ctx.reporter)
+            report_if_due(slots[0].ctx.reporter);
     }
     for (int64_t i = 1; i < count; i++)
         pthread_join(slots[i].thread, NULL);
@@ -244,7 +238,8 @@ grn_status grn_execute_pass(grn_context *ctx, const grn_stage *stage, const grn_
     GRN_SCRATCH(pool, ctx);
     const int64_t threads = ctx->settings.threads,
                   count = grn_stage_workers(ctx, stage, pass->count);
-    grn_execution execution = {.ctx = ctx, .stage = stage, .pass = pass};
+    grn_execution execution = {
+        .reporter = {report_if_due}, .ctx = ctx, .stage = stage, .pass = pass};
     thread_slot *slots;
     GRN_NEW(&pool, slots, count);
     for (int64_t i = 0; i < count; i++) {
@@ -256,7 +251,7 @@ grn_status grn_execute_pass(grn_context *ctx, const grn_stage *stage, const grn_
             ctx->dispatcher && ctx->dispatcher->nests ? ctx->dispatcher : NULL;
         atomic_init(&slots[i].ctx.references, 1);
     }
-    slots[0].ctx.reporting = ctx->progress ? &execution : ctx->reporting;
+    slots[0].ctx.reporter = ctx->progress ? &execution.reporter : ctx->reporter;
 
     if (ctx->progress)
         report(&execution);

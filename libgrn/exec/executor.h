@@ -6,6 +6,7 @@
 #ifndef GRN_EXEC_EXECUTOR_H
 #define GRN_EXEC_EXECUTOR_H
 
+#include "core/poll.h"
 #include "core/pool.h"
 
 typedef struct grn_worker {
@@ -83,19 +84,5 @@ int64_t grn_stage_workers(const grn_context *ctx, const grn_stage *stage, int64_
 
 /* Makes the worker's result `size` zeroed bytes. */
 GRN_MUST_CHECK grn_status grn_worker_resize(grn_worker *worker, int64_t size);
-
-/* How many cheap steps a loop may take between polls. */
-enum {
-    GRN_POLL_INTERVAL = 4096
-};
-
-/* Long loops call this. It reports progress when that is due, and fails once cancelled. */
-GRN_MUST_CHECK grn_status grn_poll(grn_context *ctx);
-
-/* The same for a loop of cheap steps, at step `index`. */
-GRN_MUST_CHECK static inline grn_status grn_poll_at(grn_context *ctx, int64_t index)
-{
-    return (index + 1) % GRN_POLL_INTERVAL == 0 ? grn_poll(ctx) : GRN_OK;
-}
 
 #endif

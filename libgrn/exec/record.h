@@ -3,6 +3,7 @@
 #define GRN_EXEC_RECORD_H
 
 #include "core/context.h"
+#include "core/hash.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "stored records are little-endian");
 
@@ -15,10 +16,6 @@ typedef struct grn_record {
 
 grn_record grn_record_of(uint64_t stage, int64_t unit, const void *bytes, int64_t size);
 bool grn_record_is_intact(const grn_record *record, const void *bytes);
-
-/* These continue a hash. */
-uint64_t grn_hash_bytes(uint64_t hash, const void *bytes, int64_t size);
-uint64_t grn_hash_text(uint64_t hash, const char *text);
 
 /* Runs with the same fingerprint have the same units. */
 typedef struct grn_fingerprint {

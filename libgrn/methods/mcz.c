@@ -3,7 +3,7 @@
 
 #include "core/text.h"
 #include "exec/executor.h"
-#include "pipeline/ranker.h"
+#include "methods/method.h"
 
 enum {
     REQUIRED

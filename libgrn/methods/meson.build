@@ -16,6 +16,7 @@ sources += files(
   'keller/path.c',
   'keller/timeline.c',
   'mcz.c',
+  'method.c',
   'posterior/effects.c',
   'posterior/noise.c',
   'posterior/phases.c',

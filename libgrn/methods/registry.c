@@ -1,4 +1,6 @@
-#include "pipeline/ranker.h"
+#include <grn/ranker.h>
+
+#include "methods/method.h"
 
 /* One line for each method, in the order in which they are listed to users. */
 #define METHODS(X)                                                                                 \

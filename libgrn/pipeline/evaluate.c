@@ -3,54 +3,6 @@
 #include "exec/executor.h"
 #include "pipeline/ranker.h"
 
-enum {
-    MIN_ROWS = 3
-};
-
-grn_status grn_run_network(const grn_run *run, grn_network **network)
-{
-    return grn_network_new_pruned(run->pool, run->data->regulators.names, run->data->targets.names,
-                                  run->top, network);
-}
-
-uint64_t grn_run_seed(const grn_run *run)
-{
-    return run->resample ? run->resample->key : run->pool->ctx->settings.seed;
-}
-
-grn_status grn_run_design(const grn_run *run, const grn_options *options, grn_pool *pool,
-                          grn_design *design)
-{
-    return grn_run_steps(run, options, pool, grn_option_real(options, GRN_DESIGN_TAU),
-                         grn_option_int(options, GRN_DESIGN_LAGS), design);
-}
-
-grn_status grn_run_steps(const grn_run *run, const grn_options *options, grn_pool *pool, double tau,
-                         int64_t lags, grn_design *design)
-{
-    GRN_TRY(grn_design_init(pool, run->data, tau, lags, run->resample, design));
-    if (grn_flag_is_set(options, "activity") && !(run->planning && run->data->prior)) {
-        GRN_TRY(grn_activities(pool, run->data, &design->activities));
-        design->dynamic = true;
-    }
-    if (design->count_before_resampling < MIN_ROWS)
-        return GRN_FAIL(pool->ctx, GRN_ERROR_DATA,
-                        "too few samples: %s needs at least %d steady states or pairs of time "
-                        "points, and the data give %lld",
-                        options->owner, MIN_ROWS, (long long)design->count_before_resampling);
-    return GRN_OK;
-}
-
-grn_status grn_run_samples(const grn_run *run, const grn_options *options, grn_pool *pool,
-                           grn_design *design)
-{
-    if (run->data->samples->count < MIN_ROWS)
-        return GRN_FAIL(pool->ctx, GRN_ERROR_DATA,
-                        "too few samples: %s needs at least %d, and the data have %lld",
-                        options->owner, MIN_ROWS, (long long)run->data->samples->count);
-    return grn_design_of_samples(pool, run->data, run->resample, design);
-}
-
 static grn_status evaluate_part(const grn_run *run, const grn_ranker *ranker, int64_t index,
                                 grn_outcome *outcomes)
 {

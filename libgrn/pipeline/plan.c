@@ -6,36 +6,9 @@
 
 /* Bytes for the lists and buffers that any method has, and for what a dataset knows beside values.
  */
-static const double EACH_ROW = 150, EACH_WORKER_ROW = 100, EACH_GENE = 250, FIXED = 1e6;
+static const double EACH_ROW = 150, EACH_GENE = 250, FIXED = 1e6;
 /* A combiner may rank each input, and sorts the edges of one or two. */
 static const double EACH_INPUT_PAIR = 8, SORTED_PAIR = 48;
-
-grn_status grn_plan_rows(const grn_run *run, const grn_options *options, grn_sizes *size,
-                         grn_footprint *need)
-{
-    GRN_SCRATCH(pool, run->pool->ctx);
-    const grn_dataset *data = run->data;
-    grn_design design;
-    GRN_TRY(grn_options_find(options, "lags") ? grn_run_design(run, options, &pool, &design)
-                                              : grn_run_samples(run, options, &pool, &design));
-    *size = (grn_sizes){.genes = (double)data->genes->count,
-                        .regulators = (double)data->regulators.count,
-                        .targets = (double)data->targets.count,
-                        .rows = (double)GRN_MAX(design.count, data->samples->count),
-                        .dynamic = design.dynamic};
-    need->shared += EACH_ROW * size->rows;
-    need->worker += EACH_WORKER_ROW * size->rows;
-    if (grn_flag_is_set(options, "activity")) {
-        size->dynamic = true;
-        need->shared += 8 * size->regulators * (size->rows + size->regulators);
-    }
-    return GRN_OK;
-}
-
-double grn_run_pairs(const grn_run *run)
-{
-    return (double)run->data->regulators.count * (double)run->data->targets.count;
-}
 
 void grn_footprint_then(grn_footprint *so_far, grn_footprint next)
 {

@@ -35,12 +35,6 @@ bool grn_ranker_streams(const grn_ranker *ranker)
     return ranker->method->streams && !grn_ranker_is_resampled(ranker);
 }
 
-bool grn_flag_is_set(const grn_options *options, const char *name)
-{
-    const grn_option *option = grn_options_find(options, name);
-    return option && option->number != 0;
-}
-
 static grn_status add_source(grn_ranker *ranker)
 {
     grn_pool *own = &ranker->object.pool;

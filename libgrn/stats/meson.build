@@ -1,4 +1,5 @@
 sources += files(
+  'activities.c',
   'associations.c',
   'binned_mi.c',
   'blas.c',

@@ -2,7 +2,7 @@
 #include <gsl/gsl_statistics_double.h>
 
 #include "data/network.h"
-#include "data/prior.h"
+#include "stats/activities.h"
 #include "support/support.h"
 
 static double aupr(const char *method, const char *const *settings, const grn_dataset *data,

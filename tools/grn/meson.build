@@ -30,6 +30,7 @@ command_library = static_library(
     'filter.c',
     'help.c',
     'infer.c',
+    'input.c',
     'inspect.c',
     'main.c',
     'manual.c',

@@ -2,7 +2,7 @@
 #ifndef GRN_METHODS_ASSOCIATION_INFORMATION_H
 #define GRN_METHODS_ASSOCIATION_INFORMATION_H
 
-#include "pipeline/ranker.h"
+#include "methods/method.h"
 #include "stats/associations.h"
 
 /* Such a method starts its option table with these. */

@@ -5,7 +5,7 @@
 #include "core/summary.h"
 #include "exec/executor.h"
 #include "methods/inferelator/lasso_cv.h"
-#include "pipeline/ranker.h"
+#include "methods/method.h"
 
 enum {
     CANDIDATES = GRN_DESIGN_OPTION_COUNT,

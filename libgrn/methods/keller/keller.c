@@ -7,7 +7,7 @@
 #include "methods/keller/logistic.h"
 #include "methods/keller/path.h"
 #include "methods/keller/timeline.h"
-#include "pipeline/ranker.h"
+#include "methods/method.h"
 
 enum {
     TIMES,

@@ -4,8 +4,8 @@
 
 #include "data/edges.h"
 #include "exec/executor.h"
+#include "methods/method.h"
 #include "methods/posterior/target.h"
-#include "pipeline/ranker.h"
 
 enum {
     ACTIVITY,

@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "exec/executor.h"
+#include "methods/method.h"
 #include "methods/regnann/opencl_engine.h"
 #include "methods/regnann/training.h"
-#include "pipeline/ranker.h"
 #include "stats/profiles.h"
 
 enum {

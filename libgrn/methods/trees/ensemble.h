@@ -2,8 +2,8 @@
 #ifndef GRN_METHODS_TREES_ENSEMBLE_H
 #define GRN_METHODS_TREES_ENSEMBLE_H
 
+#include "methods/method.h"
 #include "methods/trees/trees.h"
-#include "pipeline/ranker.h"
 
 /* Such a method starts its option table with these. */
 enum {
