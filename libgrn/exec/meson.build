@@ -4,5 +4,6 @@ sources += files(
   'exchange.c',
   'executor.c',
   'record.c',
+  'spool.c',
   'store.c',
 )
