@@ -23,6 +23,7 @@ comma_locale = custom_target(
 )
 
 suites = []
+further_sources = {}
 subdir('combine')
 subdir('core')
 subdir('data')
@@ -60,6 +61,7 @@ foreach path : suites
   program = executable(
     name,
     path + '.c',
+    further_sources.get(path, []),
     include_directories: test_include,
     dependencies: [library_deps, check_dep],
     link_with: support,

@@ -4,6 +4,13 @@ suites += [
   'misuse/test_bombs',
   'misuse/test_cancelling',
 ]
+further_sources += {
+  'misuse/test_allocation': files(
+    'allocation/datasets.c',
+    'allocation/networks.c',
+    'allocation/rankers.c',
+  ),
+}
 
 # A new header changes grn.h, and so has this list made again.
 python = find_program('python3')

@@ -1,0 +1,177 @@
+/* Scripts for datasets, their readers and the simulators. */
+#include <sys/stat.h>
+
+#include "data/digest.h"
+#include "misuse/allocation/scripts.h"
+#include "misuse/hdf5_files.h"
+
+const char *const GENES[3] = {"G1", "G2", "G3"};
+const double VALUES[3][8] = {
+    {9, 0, 8, 9, 1, 4, 6, 8}, {7, 1, 0, 7, 1, 2, 4, 6}, {2, 8, 9, 0, 9, 8, 5, 3}};
+
+grn_dataset *small_data(void)
+{
+    MAKE(dataset, data, grn_dataset_from_dense(own, 3, 8, GENES, NULL, *VALUES, 8, 1, &data));
+    STEP(grn_dataset_set_wildtype(data, 0));
+    for (int64_t gene = 0; gene < 3; gene++)
+        STEP(grn_dataset_add_perturbation(data, 1 + gene, GRN_PERTURBATION_KNOCKOUT, gene));
+    STEP(grn_dataset_add_series(data, (int64_t[]){4, 5, 6}, (double[]){0, 1, 2}, 3));
+    STEP(grn_dataset_set_predecessor(data, 7, 6, 1));
+    return data;
+}
+
+void note_data(const grn_dataset *data)
+{
+    uint64_t digest;
+    STEP(grn_dataset_digest(own, data, &digest));
+    note(&digest, sizeof digest);
+    for (int64_t i = 0; grn_dataset_fact_value(data, i); i++)
+        note_text(grn_dataset_fact_value(data, i));
+}
+
+static void build_data(const char *folder)
+{
+    grn_dataset *data = small_data();
+    STEP(grn_dataset_set_stimulus(data, 4, "heat"));
+    STEP(grn_dataset_set_regulators(data, GENES, 2));
+    STEP(grn_dataset_set_targets(data, GENES + 1, 2));
+    const grn_network *prior = small_network();
+    STEP(grn_dataset_set_prior(data, prior));
+    note_data(data);
+    double values[8] = {0};
+    bool constant[3];
+    STEP(grn_dataset_copy_gene(data, 1, values));
+    STEP(grn_dataset_copy_sample(data, 1, values));
+    STEP(grn_dataset_find_constant_genes(data, constant));
+    note(values, sizeof values);
+    note(constant, sizeof constant);
+    STEP(grn_dataset_write(data, folder));
+    MAKE(dataset, copy, grn_dataset_read(own, folder, &copy));
+    note_data(copy);
+}
+
+grn_dataset *sparse_data(void)
+{
+    MAKE(dataset, data,
+         grn_dataset_from_csr(own, 2, 4, NULL, NULL, (int64_t[]){0, 3, 5},
+                              (int64_t[]){2, 0, 3, 1, 2}, VALUES[2] + 3, &data));
+    return data;
+}
+
+static void build_sparse_data(const char *folder)
+{
+    MAKE(dataset, data,
+         grn_dataset_from_csc(own, 2, 2, NULL, NULL, (int64_t[]){0, 2, 3}, (int64_t[]){1, 0, 1},
+                              VALUES[1], &data));
+    STEP(grn_dataset_write(data, folder));
+    MAKE(dataset, copy, grn_dataset_read(own, folder, &copy));
+    note_data(copy);
+}
+
+static void prepare(const char *name)
+{
+    for (int sparse = 0; sparse < 2; sparse++) {
+        const grn_dataset *data = sparse ? sparse_data() : small_data();
+        MAKE(dataset, prepared, grn_dataset_prepare(data, name, &prepared));
+        note_data(prepared);
+    }
+}
+
+static void take_subsets(const char *unused)
+{
+    (void)unused;
+    const grn_dataset *data = small_data();
+    grn_dataset *second = NULL;
+    MAKE(dataset, smaller, grn_dataset_keep_genes(data, GENES, 2, &smaller));
+    MAKE(dataset, first, grn_dataset_split(smaller, 0.5, &first, &second));
+    hold(second);
+    note_data(first);
+    note_data(second);
+}
+
+static void run_simulator(const char *generator)
+{
+    MAKE(simulator, simulator, grn_simulator_new(own, generator, &simulator));
+    grn_options *options = grn_simulator_options(simulator);
+    for (int64_t i = 0; i < grn_options_count(options); i++)
+        if (strstr("genes samples series points", grn_options_name(options, i)))
+            STEP(grn_options_set_int(options, grn_options_name(options, i), 3));
+    for (int given = 0; given < (strcmp(generator, "toy") ? 2 : 1); given++) {
+        const grn_network *topology = given ? small_network() : NULL;
+        grn_network *truth = NULL;
+        MAKE(dataset, data, grn_simulator_run(simulator, topology, &data, &truth));
+        hold(truth);
+        note_data(data);
+        note_network(truth);
+    }
+}
+
+void exhaust_datasets(void)
+{
+    exhaust(build_data, path_to("dense"));
+    exhaust(build_sparse_data, path_to("sparse"));
+    exhaust_each(prepare, grn_preparation_list);
+    exhaust(take_subsets, "subsets");
+    exhaust_each(run_simulator, grn_simulator_list);
+}
+
+static const char *const *reader_settings;
+
+static void read_with_options(const char *path)
+{
+    MAKE(reader, reader, grn_reader_new(own, &reader));
+    for (const char *const *setting = reader_settings; *setting; setting += 2)
+        STEP(grn_options_set_text(grn_reader_options(reader), setting[0], setting[1]));
+    MAKE(dataset, data, grn_reader_read(reader, path, &data));
+    note_data(data);
+}
+
+/* Names and contents in turn. */
+static void exhaust_folder(const char *name, const char *const *files)
+{
+    EQUAL(mkdir(path_to(name), 0700), 0);
+    for (; *files; files += 2)
+        write_file(format_text("%s/%s", name, files[0]), files[1]);
+    exhaust(read_with_options, path_to(name));
+}
+
+void exhaust_readers(void)
+{
+    const char *table = write_file("table", "gene,a,b,c\nA,1,2,3\nA,3,NA,1\nB,1,0,2\n");
+    const char *const *const repairs[] = {
+        LIST("duplicates", "sum", "missing", "drop-genes"),
+        LIST("duplicates", "first", "missing", "drop-samples", "samples",
+             write_file("sheet", "sample,previous,step,other\na,,,\nb,a,1,\nc,b,1,\n")),
+        LIST("duplicates", "suffix", "missing", "mean", "regulators", write_file("list", "A\nZ\n"),
+             "prior", write_file("prior", "A,B\n"))};
+    for (int64_t i = 0; i < GRN_COUNT(repairs); i++) {
+        reader_settings = repairs[i];
+        exhaust(read_with_options, table);
+    }
+    reader_settings = LIST("genes-in", "rows");
+    for (const char *const *text = LIST(
+             "#1.2\n1 2\nName Description a b\nA x 1 2\n",
+             "!Series_title "
+             "x\n!series_matrix_table_begin\nID_REF\ta\tb\nA\t1\t2\n!series_matrix_table_end\n",
+             "%%MatrixMarket matrix array real general\n2 1\n1\n2\n");
+         *text; text++)
+        exhaust(read_with_options, write_file("table", *text));
+    reader_settings = LIST("missing", "zero");
+    for (int format = 0; HAS_HDF5 && format < HDF5_FORMATS; format++)
+        exhaust(read_with_options, hdf5_file(format, 2));
+    exhaust_folder(
+        "10x",
+        LIST("matrix.mtx", "%%MatrixMarket matrix coordinate real general\n3 2 2\n2 1 5\n1 2 NaN\n",
+             "features.tsv", "E1\tA\tGene Expression\nE2\tA\tGene Expression\nE3\tB\tPeaks\n",
+             "barcodes.tsv", "a\nb\n"));
+    exhaust_folder("beeline", LIST("ExpressionData.csv", ",a,b\nA,1,2\nB,2,1\n", "PseudoTime.csv",
+                                   ",PseudoTime\na,0\nb,1\n"));
+    exhaust_folder("dream3", LIST("null-mutants.tsv", "strain A B\nwt 1 2\nA(-/-) 0 1\n",
+                                  "trajectories.tsv", "Time A B\n0 1 2\n1 2 1\n"));
+    exhaust_folder("dream4", LIST("wildtype.tsv", "A B\n1 2\n", "knockouts.tsv", "A B\n0 2\n1 0\n",
+                                  "timeseries.tsv", "Time A B\n0 1 2\n1 2 1\n2 2 2\n"));
+    const char *chips = "Experiment Perturbations PerturbationLevels Treatment DeletedGenes "
+                        "OverexpressedGenes Time\n1 P 1 NA G1 NA 0\n1 P 1 NA G1 NA 5\n";
+    exhaust_folder("dream5", LIST("net1_expression_data.tsv", "G1\tG2\n1.5\t2\n0\t1\n",
+                                  "net1_chip_features.tsv", chips));
+}
