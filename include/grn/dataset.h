@@ -33,6 +33,14 @@ GRN_FALLIBLE grn_status grn_dataset_from_csc(grn_context *context, int64_t genes
                                              const int64_t *offsets, const int64_t *indexes,
                                              const double *values, grn_dataset **dataset);
 
+/* The type of the numbers in a caller's array. Offsets and indexes have an integer type. */
+typedef enum grn_number_type {
+    GRN_FLOAT64,
+    GRN_FLOAT32,
+    GRN_INT32,
+    GRN_INT64
+} grn_number_type;
+
 /* Reads a file or a folder. A grn_reader does the same with options. */
 GRN_FALLIBLE grn_status grn_dataset_read(grn_context *context, const char *path,
                                          grn_dataset **dataset);
@@ -55,7 +63,8 @@ GRN_API const char *grn_dataset_source(const grn_dataset *dataset, int64_t index
 
 /* What was read and how, as names and values for people to read, then NULL. Those that apply are
  * given, of: format, orientation, layer, gene names, features left out, duplicates, sample sheet,
- * missing values, regulators, targets and preparations. A derived dataset inherits them. */
+ * missing values, regulators, targets, selection, preparations and covariates. A derived dataset
+ * inherits them. */
 GRN_API const char *grn_dataset_fact_name(const grn_dataset *dataset, int64_t index);
 GRN_API const char *grn_dataset_fact_value(const grn_dataset *dataset, int64_t index);
 
@@ -65,6 +74,12 @@ GRN_API bool grn_dataset_is_sparse(const grn_dataset *dataset);
 /* How many of the genes may regulate, and how many may be regulated. */
 GRN_API int64_t grn_dataset_regulator_count(const grn_dataset *dataset);
 GRN_API int64_t grn_dataset_target_count(const grn_dataset *dataset);
+
+/* The gene that a regulator or a target is. They are in the order of the genes.
+ * @param regulator, target  from 0 to below their count
+ * @return the gene's index, or -1 if there is no such regulator or target */
+GRN_API int64_t grn_dataset_regulator_gene(const grn_dataset *dataset, int64_t regulator);
+GRN_API int64_t grn_dataset_target_gene(const grn_dataset *dataset, int64_t target);
 
 /* A sample is either a steady state or in a series, and may be of other kinds too. */
 typedef enum grn_sample_kind {
@@ -133,8 +148,59 @@ GRN_FALLIBLE grn_status grn_dataset_add_series(grn_dataset *dataset, const int64
 GRN_FALLIBLE grn_status grn_dataset_set_predecessor(grn_dataset *dataset, int64_t sample,
                                                     int64_t predecessor, double step);
 
-/* Each of the rest makes a new dataset, which keeps the regulators, targets and what was done to
- * each sample. Sparse data stay sparse wherever zeros stay zeros. */
+/* An annotation is a named column of text or of numbers, with a value for each sample or for each
+ * gene. Any value may be missing. The readers take them from sample sheets and from the file. */
+typedef enum grn_axis {
+    GRN_AXIS_SAMPLES,
+    GRN_AXIS_GENES
+} grn_axis;
+
+/* @param axis  whose annotations to count
+ * @return how many there are */
+GRN_API int64_t grn_dataset_annotation_count(const grn_dataset *dataset, grn_axis axis);
+
+/* @param annotation  from 0 to below the axis's count
+ * @return its name, which belongs to the dataset; or NULL if there is no such annotation */
+GRN_API const char *grn_dataset_annotation_name(const grn_dataset *dataset, grn_axis axis,
+                                                int64_t annotation);
+
+/* @param name  spelled exactly
+ * @return the index of the axis's annotation of that name, or -1 */
+GRN_API int64_t grn_dataset_find_annotation(const grn_dataset *dataset, grn_axis axis,
+                                            const char *name);
+
+/* @param annotation  from 0 to below the axis's count
+ * @return true if it holds numbers, and false if it holds text */
+GRN_API bool grn_dataset_annotation_is_numeric(const grn_dataset *dataset, grn_axis axis,
+                                               int64_t annotation);
+
+/* One value of an annotation that holds text.
+ * @param annotation  from 0 to below the axis's count
+ * @param index       the sample or gene
+ * @return text that belongs to the dataset; or NULL if it is missing, or the annotation numeric */
+GRN_API const char *grn_dataset_annotation_text(const grn_dataset *dataset, grn_axis axis,
+                                                int64_t annotation, int64_t index);
+
+/* Copies the values of an annotation that holds numbers.
+ * @param annotation  from 0 to below the axis's count
+ * @param values      the caller's room for one for each sample or gene; a missing one is NaN
+ * @return GRN_ERROR_ARGUMENT if the annotation holds text */
+GRN_FALLIBLE grn_status grn_dataset_copy_annotation(const grn_dataset *dataset, grn_axis axis,
+                                                    int64_t annotation, double *values);
+
+/* Each adds an annotation, or replaces the one of that name. Views that were made earlier do not
+ * change. An annotation only describes: one named "time" makes no series.
+ * @param name    not empty; it is copied
+ * @param values  one for each sample or gene, which are copied. NULL, "" and NaN are missing.
+ * @return GRN_ERROR_ARGUMENT if a number is infinite */
+GRN_FALLIBLE grn_status grn_dataset_set_text_annotation(grn_dataset *dataset, grn_axis axis,
+                                                        const char *name,
+                                                        const char *const *values);
+GRN_FALLIBLE grn_status grn_dataset_set_numeric_annotation(grn_dataset *dataset, grn_axis axis,
+                                                           const char *name, const double *values);
+
+/* Each of the rest makes a new dataset, which keeps the regulators, targets, annotations and what
+ * was done to each sample. Sparse data stay sparse wherever zeros stay zeros. */
 
 /* The name of each preparation in turn, then NULL; and a line on what it does. */
 GRN_API const char *grn_preparation_list(int64_t index);
@@ -143,6 +209,9 @@ GRN_API const char *grn_preparation_summary(int64_t index);
 /* Transforms the values by the preparation with that name. */
 GRN_FALLIBLE grn_status grn_dataset_prepare(const grn_dataset *dataset, const char *name,
                                             grn_dataset **prepared);
+
+/* All that follow make views. A view is a dataset like any other, but copies no values: it keeps
+ * those of the original in memory until it is freed, and the two may be freed in any order. */
 
 /* Only these genes. A sample that perturbs any other gene becomes a plain one. Names that are not
  * genes of the dataset are logged; if none is, the call fails. */
@@ -153,6 +222,74 @@ GRN_FALLIBLE grn_status grn_dataset_keep_genes(const grn_dataset *dataset, const
  * A series stays whole, and neither part is empty. */
 GRN_FALLIBLE grn_status grn_dataset_split(const grn_dataset *dataset, double share,
                                           grn_dataset **first, grn_dataset **second);
+
+/* Only these samples, in the dataset's order. Series close up over those that are left out, and
+ * any method gives the same result as on a file of just these samples.
+ * @param samples  indexes, in any order; a repeated one counts once
+ * @param count    how many, at least 1
+ * @param view     receives a dataset, which the caller frees
+ * @return GRN_ERROR_DATA if the dataset is adjusted, and its covariates fit these samples exactly
+ */
+GRN_FALLIBLE grn_status grn_dataset_keep_samples(const grn_dataset *dataset, const int64_t *samples,
+                                                 int64_t count, grn_dataset **view);
+
+/* The same for the samples that have one of these values.
+ * @param column  an annotation of the samples; if none has the name "sample", that is their names
+ * @param values  matched as text, or by number if the annotation is numeric
+ * @param count   how many, at least 1
+ * @param view    receives a dataset, which the caller frees
+ * @return GRN_ERROR_DATA for an unknown column or value, or if no sample is left */
+GRN_FALLIBLE grn_status grn_dataset_where(const grn_dataset *dataset, const char *column,
+                                          const char *const *values, int64_t count,
+                                          grn_dataset **view);
+
+/* Each gene's least-squares residuals on an intercept and these covariates, which may be collinear.
+ * A gene that they wholly explain becomes constant. Sparse data stay sparse in memory. Selecting
+ * samples of the view fits the covariates again on those, and adjusting it again fits the earlier
+ * covariates and the new ones together.
+ * @param columns     annotations of the samples. Text is a factor and numbers are fitted as they
+ *                    are, except that whole numbers under a name such as "batch" or "donor" are a
+ *                    factor. "NAME:factor" and "NAME:numeric" say which. The choices are logged.
+ * @param count       how many, at least 1
+ * @param keep_means  whether to add each gene's mean back, as a model of levels needs
+ * @param view        receives a dataset, which the caller frees
+ * @return GRN_ERROR_DATA for an unknown column, a missing value, or no degrees of freedom left */
+GRN_FALLIBLE grn_status grn_dataset_adjust(const grn_dataset *dataset, const char *const *columns,
+                                           int64_t count, bool keep_means, grn_dataset **view);
+
+/* The groups of samples that have the same value of an annotation. */
+typedef struct grn_grouping grn_grouping;
+
+/* Finds the groups, in the order of their values; digits within text compare as numbers. Samples
+ * that have no value are in no group, and are logged.
+ * @param dataset   is held until the grouping is freed
+ * @param column    as for grn_dataset_where()
+ * @param grouping  receives a handle, which the caller frees
+ * @return GRN_ERROR_DATA for an unknown column, one with no values, or if the dataset is adjusted
+ *         for a covariate that determines the groups */
+GRN_FALLIBLE grn_status grn_grouping_new(const grn_dataset *dataset, const char *column,
+                                         grn_grouping **grouping);
+
+/* @param grouping  may be NULL. Its views outlive it. */
+GRN_API void grn_grouping_free(grn_grouping *grouping);
+
+/* @return how many groups there are */
+GRN_API int64_t grn_grouping_count(const grn_grouping *grouping);
+
+/* @param group  from 0 to below the count
+ * @return its value as text, which belongs to the grouping; or NULL if there is no such group */
+GRN_API const char *grn_grouping_name(const grn_grouping *grouping, int64_t group);
+
+/* @param group  from 0 to below the count
+ * @return how many samples it has, or 0 if there is no such group */
+GRN_API int64_t grn_grouping_size(const grn_grouping *grouping, int64_t group);
+
+/* What grn_dataset_where() gives for one group's value.
+ * @param group  from 0 to below the count
+ * @param view   receives a dataset, which the caller frees
+ * @return GRN_ERROR_DATA if the dataset is adjusted, and its covariates fit the group exactly */
+GRN_FALLIBLE grn_status grn_grouping_view(const grn_grouping *grouping, int64_t group,
+                                          grn_dataset **view);
 
 GRN_END_DECLS
 #endif

@@ -1,10 +1,5 @@
-/* A dataset's names and values. */
+/* A dataset's names and shape. */
 #include "data/dataset.h"
-
-#include <math.h>
-
-#include "core/summary.h"
-#include "exec/executor.h"
 
 grn_status grn_dataset_new(grn_pool *pool, const grn_names *genes, const grn_names *samples,
                            grn_dataset **dataset)
@@ -15,6 +10,7 @@ grn_status grn_dataset_new(grn_pool *pool, const grn_names *genes, const grn_nam
     grn_pool *own = &data->object.pool;
     GRN_TRY(grn_pool_hold(own, genes));
     GRN_TRY(grn_pool_hold(own, samples));
+    data->base = data;
     data->genes = genes;
     data->samples = samples;
 
@@ -34,11 +30,15 @@ grn_status grn_dataset_new(grn_pool *pool, const grn_names *genes, const grn_nam
     return GRN_OK;
 }
 
+grn_status grn_dataset_check_dense(grn_context *ctx, int64_t genes, int64_t samples)
+{
+    return grn_check_budget(ctx, "expression values", genes, samples, sizeof(double));
+}
+
 grn_status grn_dataset_new_dense(grn_pool *pool, const grn_names *genes, const grn_names *samples,
                                  grn_dataset **dataset)
 {
-    GRN_TRY(grn_check_budget(pool->ctx, "expression values", genes->count, samples->count,
-                             sizeof(double)));
+    GRN_TRY(grn_dataset_check_dense(pool->ctx, genes->count, samples->count));
     GRN_TRY(grn_dataset_new(pool, genes, samples, dataset));
     GRN_NEW(&(*dataset)->object.pool, (*dataset)->values, genes->count * samples->count);
     return GRN_OK;
@@ -47,49 +47,6 @@ grn_status grn_dataset_new_dense(grn_pool *pool, const grn_names *genes, const g
 void grn_dataset_free(grn_dataset *dataset)
 {
     grn_release(dataset);
-}
-
-const double *grn_dataset_fetch(const grn_dataset *dataset, int64_t gene, double *buffer)
-{
-    if (!dataset->offsets)
-        return dataset->values + gene * dataset->samples->count;
-    GRN_ZERO(buffer, dataset->samples->count);
-    for (int64_t i = dataset->offsets[gene]; i < dataset->offsets[gene + 1]; i++)
-        buffer[dataset->indexes[i]] = dataset->values[i];
-    return buffer;
-}
-
-static bool gene_varies(const grn_dataset *dataset, int64_t gene)
-{
-    const grn_entries entries = grn_dataset_entries(dataset, gene);
-    if (entries.count == dataset->samples->count)
-        return grn_values_vary(entries.values, entries.count);
-    const grn_range range =
-        entries.count ? grn_range_of(entries.values, entries.count) : (grn_range){0};
-    return grn_range_varies((grn_range){fmin(range.low, 0), fmax(range.high, 0)});
-}
-
-grn_status grn_dataset_varying(grn_pool *pool, const grn_dataset *dataset, bool **varies)
-{
-    GRN_NEW(pool, *varies, dataset->genes->count);
-    for (int64_t gene = 0; gene < dataset->genes->count; gene++) {
-        GRN_TRY(grn_poll(pool->ctx));
-        (*varies)[gene] = gene_varies(dataset, gene);
-    }
-    return GRN_OK;
-}
-
-grn_status grn_dataset_find_constant_genes(const grn_dataset *dataset, bool *constant)
-{
-    GRN_REQUIRE(dataset, constant);
-    for (int64_t gene = 0; gene < dataset->genes->count; gene++)
-        constant[gene] = !gene_varies(dataset, gene);
-    return GRN_OK;
-}
-
-bool grn_dataset_is_sparse(const grn_dataset *dataset)
-{
-    return dataset && dataset->offsets;
 }
 
 int64_t grn_dataset_gene_count(const grn_dataset *dataset)
@@ -125,20 +82,4 @@ int64_t grn_dataset_find_gene(const grn_dataset *dataset, const char *name)
 int64_t grn_dataset_find_sample(const grn_dataset *dataset, const char *name)
 {
     return dataset && name ? grn_names_find(dataset->samples, name) : -1;
-}
-
-grn_status grn_dataset_copy_gene(const grn_dataset *dataset, int64_t gene, double *values)
-{
-    GRN_REQUIRE(dataset, values && grn_in_range(gene, dataset->genes->count));
-    memmove(values, grn_dataset_fetch(dataset, gene, values),
-            (size_t)dataset->samples->count * sizeof *values);
-    return GRN_OK;
-}
-
-grn_status grn_dataset_copy_sample(const grn_dataset *dataset, int64_t sample, double *values)
-{
-    GRN_REQUIRE(dataset, values && grn_in_range(sample, dataset->samples->count));
-    for (int64_t gene = 0; gene < dataset->genes->count; gene++)
-        values[gene] = grn_entries_at(grn_dataset_entries(dataset, gene), sample);
-    return GRN_OK;
 }

@@ -4,7 +4,8 @@
 
 #include <grn/dataset.h>
 
-#include "data/names.h"
+#include "data/arrays.h"
+#include "data/covariates.h"
 
 /* Within this limit, no sum of squares in any method can overflow. */
 #define GRN_MAX_VALUE 1e30
@@ -24,6 +25,7 @@ typedef struct grn_perturbed_gene {
  */
 typedef struct grn_sample {
     bool wildtype;
+    bool wildtype_if_steady; /* it would be one, were it not in a series */
     grn_perturbed_gene *perturbed;
     int64_t perturbed_count, perturbed_capacity;
     int64_t stimulus;
@@ -52,15 +54,33 @@ GRN_MUST_CHECK grn_status grn_facts_copy(grn_pool *pool, const grn_facts *from, 
 /* NULL if there is no such fact. */
 struct grn_fact *grn_facts_find(const grn_facts *facts, const char *name);
 
+/* What a dataset shows of the values of its base. */
+typedef struct grn_view {
+    int32_t *genes, *samples; /* the base's number for each; NULL if all are shown */
+    int32_t *places;          /* the inverse of `samples`, with -1 for the rest, if it is sparse */
+    const grn_covariates *covariates; /* to remove, or NULL */
+    int32_t *nonzero; /* with covariates, how many of each gene's values are not 0 */
+} grn_view;
+
+enum {
+    GRN_AXES = GRN_AXIS_GENES + 1
+};
+
+/* A shallow copy with other regulators or targets may stand for a dataset, but cannot be held. */
 struct grn_dataset {
     grn_object object;
     const grn_names *genes, *samples;
 
-    /* Gene by gene. If `offsets` is set, values are only those of the samples in `indexes`,
-     * which rise within a gene. */
+    const grn_dataset *base; /* the one that stores the values: itself, unless it is a view */
+    grn_view view;
+
+    /* A base's own values, gene by gene. If `offsets` is set, they are only those of the samples in
+     * `indexes`, which rise within a gene, and the rest are 0 or the gene's background. */
     double *values;
     int64_t *offsets;
     int32_t *indexes;
+    double *backgrounds;        /* or NULL */
+    const grn_layout *borrowed; /* a caller's arrays in place of those, or NULL */
 
     grn_gene_subset all, regulators, targets;
     const grn_network *prior; /* or NULL */
@@ -69,6 +89,7 @@ struct grn_dataset {
     int64_t series_count;
     grn_names *sources; /* paths */
     grn_facts facts;
+    grn_annotations annotations[GRN_AXES];
 };
 
 /* The values that are stored for one row of a matrix. */
@@ -95,6 +116,7 @@ static inline int64_t grn_entries_column(grn_entries entries, int64_t entry)
 /* The value in one column, in logarithmic time. */
 double grn_entries_at(grn_entries entries, int64_t column);
 
+/* For whoever fills a dataset that has values of its own. */
 static inline grn_entries grn_dataset_entries(const grn_dataset *dataset, int64_t gene)
 {
     return grn_entries_of(dataset->values, dataset->offsets, dataset->indexes,
@@ -108,6 +130,9 @@ GRN_MUST_CHECK grn_status grn_sparse_tidy(grn_context *ctx, int64_t rows, int64_
 /* The first value that is past the limit or not a number, or -1. */
 int64_t grn_entries_fault(grn_entries entries);
 
+/* Fails if dense values of this shape would not fit in the memory budget. */
+GRN_MUST_CHECK grn_status grn_dataset_check_dense(grn_context *ctx, int64_t genes, int64_t samples);
+
 /* A dataset with no values yet, or with dense ones that are all 0. */
 GRN_MUST_CHECK grn_status grn_dataset_new(grn_pool *pool, const grn_names *genes,
                                           const grn_names *samples, grn_dataset **dataset);
@@ -116,6 +141,43 @@ GRN_MUST_CHECK grn_status grn_dataset_new_dense(grn_pool *pool, const grn_names 
 
 /* A gene's value in every sample. `buffer` has room for them, and may be what is returned. */
 const double *grn_dataset_fetch(const grn_dataset *dataset, int64_t gene, double *buffer);
+
+/* The same without the zeros of a sparse gene, in time that follows what is stored. */
+typedef struct grn_const_entries {
+    const double *values;
+    const int32_t *indexes; /* NULL if all are given */
+    int64_t count;
+} grn_const_entries;
+
+typedef struct grn_gene_buffer {
+    double *values;
+    int32_t *indexes;
+} grn_gene_buffer;
+
+GRN_MUST_CHECK grn_status grn_gene_buffer_init(grn_pool *pool, const grn_dataset *dataset,
+                                               grn_gene_buffer *buffer);
+grn_const_entries grn_dataset_fetch_entries(const grn_dataset *dataset, int64_t gene,
+                                            const grn_gene_buffer *buffer);
+
+static inline int64_t grn_entry_sample(grn_const_entries entries, int64_t entry)
+{
+    return entries.indexes ? entries.indexes[entry] : entry;
+}
+
+/* Whether the stored matrix is sparse, and whether what it leaves out is also 0 when fetched. */
+bool grn_dataset_has_sparse_base(const grn_dataset *dataset);
+bool grn_dataset_has_sparse_entries(const grn_dataset *dataset);
+
+int64_t grn_dataset_count_nonzero(const grn_dataset *dataset, int64_t gene);
+
+/* About the memory that the values and annotations hold, with all that a view's base holds. */
+double grn_dataset_bytes(const grn_dataset *dataset);
+
+/* The samples' annotation of this name; failing that, "sample" gives their names. The error lists
+ * what there is. */
+GRN_MUST_CHECK grn_status grn_dataset_sample_column(grn_pool *pool, const grn_dataset *data,
+                                                    const char *name,
+                                                    const grn_annotation **column);
 
 /* Whether each gene takes more than one value. */
 GRN_MUST_CHECK grn_status grn_dataset_varying(grn_pool *pool, const grn_dataset *dataset,
@@ -134,6 +196,13 @@ GRN_MUST_CHECK grn_status grn_dataset_select(grn_dataset *dataset, const grn_nam
  * sample outside any series is its own origin. */
 GRN_MUST_CHECK grn_status grn_dataset_origins(grn_pool *pool, const grn_dataset *data,
                                               int64_t **origins, int64_t **depths);
+
+/* Describes a selection of samples just as a sheet of only those would: it numbers the series and
+ * stimuli that are left, takes steps from times, and marks the wild types that are implied. */
+GRN_MUST_CHECK grn_status grn_dataset_stand_alone(grn_dataset *data);
+
+/* Makes a wild type of each sample with `wildtype_if_steady` to which nothing was done. */
+void grn_dataset_imply_wildtypes(grn_dataset *data);
 
 static inline bool grn_sample_in_series(const grn_sample *sample)
 {

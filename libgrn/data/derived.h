@@ -4,6 +4,20 @@
 
 #include "data/dataset.h"
 
+typedef struct grn_part {
+    const grn_gene_subset *genes; /* NULL: all */
+    const bool *kept;             /* by sample, or NULL for all. Series close up. */
+    bool anonymous;               /* forget which samples are wild types or perturbed */
+} grn_part;
+
+/* The old number of each sample that is kept. */
+GRN_MUST_CHECK grn_status grn_part_samples(grn_pool *pool, const grn_dataset *from,
+                                           const grn_part *part, int64_t **samples);
+
+/* A dataset with all that `from` says of the part, and no values yet. */
+GRN_MUST_CHECK grn_status grn_dataset_new_part(grn_pool *pool, const grn_dataset *from,
+                                               const grn_part *part, grn_dataset **made);
+
 /* Fills a gene's value in each of the new samples, from its values in all the old ones. */
 typedef grn_status (*grn_derive_fn)(void *user, const double *levels, double *derived);
 
@@ -11,16 +25,15 @@ typedef grn_status (*grn_derive_fn)(void *user, const double *levels, double *de
 typedef double (*grn_map_fn)(const void *user, int64_t sample, double level);
 
 typedef struct grn_derivation {
-    const grn_gene_subset *genes; /* NULL: all */
-    const bool *kept;             /* by sample, or NULL for all. Series close up. */
-    grn_derive_fn derive;         /* NULL: the values are copied */
-    grn_map_fn map;               /* optional, as they are copied */
+    grn_part part;
+    grn_derive_fn derive; /* NULL: the values are copied */
+    grn_map_fn map;       /* optional, as they are copied */
     void *user;
-    bool dense;         /* otherwise sparse data stay sparse */
-    bool anonymous;     /* forget which samples are wild types or perturbed */
+    bool moves_zeros;   /* `derive` gives all of a gene's zeros one value, which need not be 0 */
     grn_dataset *donor; /* the original, to take over its memory and leave it fit only to free */
 } grn_derivation;
 
+/* A dataset with values of its own, which are sparse if those of `from` are. */
 GRN_MUST_CHECK grn_status grn_dataset_derive(grn_pool *pool, const grn_dataset *from,
                                              const grn_derivation *how, grn_dataset **derived);
 

@@ -16,18 +16,20 @@ typedef struct {
 
 /* A gene that is mostly 0 is hashed by its other values, so that sparse data cost no more than
  * their size. `room` is for a value in each sample. */
-static uint64_t hash_values(uint64_t hash, const grn_dataset *data, int64_t gene, void *room)
+static uint64_t hash_values(uint64_t hash, const grn_dataset *data, int64_t gene,
+                            const grn_gene_buffer *buffer, void *room)
 {
-    const grn_entries entries = grn_dataset_entries(data, gene);
+    const grn_const_entries entries = grn_dataset_fetch_entries(data, gene, buffer);
     const int64_t samples = data->samples->count;
     if (2 * grn_count_nonzero(entries.values, entries.count) >= samples)
-        return grn_hash_bytes(hash, grn_dataset_fetch(data, gene, room),
-                              samples * (int64_t)sizeof(double));
+        return grn_hash_bytes(
+            hash, entries.indexes ? grn_dataset_fetch(data, gene, room) : entries.values,
+            samples * (int64_t)sizeof(double));
     nonzero *found = room;
     int64_t count = 0;
     for (int64_t i = 0; i < entries.count; i++)
         if (entries.values[i] != 0)
-            found[count++] = (nonzero){grn_entries_column(entries, i), entries.values[i]};
+            found[count++] = (nonzero){grn_entry_sample(entries, i), entries.values[i]};
     return grn_hash_bytes(hash, found, count * (int64_t)sizeof *found);
 }
 
@@ -36,11 +38,14 @@ static grn_status hash_genes(const void *argument, int64_t unit, grn_worker *wor
     const grn_dataset *data = *(const grn_dataset *const *)argument;
     GRN_SCRATCH(pool, worker->pool.ctx);
     uint64_t *hash = worker->bytes;
+    grn_gene_buffer buffer;
     double *room;
+    GRN_TRY(grn_gene_buffer_init(&pool, data, &buffer));
     GRN_NEW(&pool, room, data->samples->count);
     for (int64_t gene = unit * UNIT_GENES;
          gene < GRN_MIN((unit + 1) * UNIT_GENES, data->genes->count); gene++)
-        *hash = hash_values(grn_hash_text(*hash, data->genes->items[gene]), data, gene, room);
+        *hash =
+            hash_values(grn_hash_text(*hash, data->genes->items[gene]), data, gene, &buffer, room);
     return GRN_OK;
 }
 

@@ -1,4 +1,7 @@
 sources += files(
+  'annotating.c',
+  'annotations.c',
+  'covariates.c',
   'dataset.c',
   'derived.c',
   'digest.c',
@@ -6,6 +9,7 @@ sources += files(
   'entries.c',
   'facts.c',
   'from_arrays.c',
+  'groups.c',
   'knockouts.c',
   'model.c',
   'names.c',
@@ -14,4 +18,6 @@ sources += files(
   'pruned.c',
   'samples.c',
   'subsets.c',
+  'values.c',
+  'views.c',
 )

@@ -155,6 +155,40 @@ grn_status grn_dataset_origins(grn_pool *pool, const grn_dataset *data, int64_t 
     return GRN_OK;
 }
 
+void grn_dataset_imply_wildtypes(grn_dataset *data)
+{
+    for (grn_sample *info = data->sample_info; info < data->sample_info + data->samples->count;
+         info++)
+        info->wildtype |= info->wildtype_if_steady && info->perturbed_count == 0 &&
+                          info->stimulus < 0 && !grn_sample_in_series(info);
+}
+
+grn_status grn_dataset_stand_alone(grn_dataset *data)
+{
+    GRN_SCRATCH(pool, data->object.pool.ctx);
+    const grn_names *stimuli = data->stimuli;
+    int64_t *new_series; /* from 1 */
+    GRN_NEW(&pool, new_series, data->series_count);
+    GRN_TRY(grn_names_new(&data->object.pool, &data->stimuli));
+    data->series_count = 0;
+    for (int64_t s = 0; s < data->samples->count; s++) {
+        grn_sample *info = &data->sample_info[s];
+        if (info->stimulus >= 0)
+            GRN_TRY(grn_dataset_set_stimulus(data, s, stimuli->items[info->stimulus]));
+        if (info->previous < 0)
+            info->step = 0;
+        if (info->series < 0)
+            continue;
+        if (info->previous >= 0)
+            info->step = info->time - data->sample_info[info->previous].time;
+        if (!new_series[info->series])
+            new_series[info->series] = ++data->series_count;
+        info->series = new_series[info->series] - 1;
+    }
+    grn_dataset_imply_wildtypes(data);
+    return GRN_OK;
+}
+
 static bool perturbs(const grn_sample *info, grn_perturbation kind)
 {
     bool found = false;

@@ -117,3 +117,18 @@ int64_t grn_dataset_target_count(const grn_dataset *dataset)
 {
     return dataset ? dataset->targets.count : 0;
 }
+
+static int64_t gene_at(const grn_gene_subset *subset, int64_t index)
+{
+    return grn_in_range(index, subset->count) ? subset->genes[index] : -1;
+}
+
+int64_t grn_dataset_regulator_gene(const grn_dataset *dataset, int64_t regulator)
+{
+    return dataset ? gene_at(&dataset->regulators, regulator) : -1;
+}
+
+int64_t grn_dataset_target_gene(const grn_dataset *dataset, int64_t target)
+{
+    return dataset ? gene_at(&dataset->targets, target) : -1;
+}

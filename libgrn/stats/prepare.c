@@ -1,6 +1,7 @@
 /* Ways to transform a dataset before inference. */
 #include <math.h>
 
+#include "core/poll.h"
 #include "core/text.h"
 #include "data/derived.h"
 #include "data/network.h"
@@ -58,14 +59,15 @@ static grn_status measure_counts(preparation *job, const char *name)
 {
     const grn_dataset *data = job->data;
     const int64_t samples = data->samples->count;
-    double *buffer;
+    grn_gene_buffer buffer;
     int64_t filled = 0;
-    GRN_NEW(job->pool, buffer, samples);
+    GRN_TRY(grn_gene_buffer_init(job->pool, data, &buffer));
     GRN_NEW(job->pool, job->factors, samples);
     for (int64_t gene = 0; gene < data->genes->count; gene++) {
-        const grn_entries entries = grn_dataset_entries(data, gene);
+        GRN_TRY(grn_poll(job->pool->ctx));
+        const grn_const_entries entries = grn_dataset_fetch_entries(data, gene, &buffer);
         for (int64_t i = 0; i < entries.count; i++) {
-            const int64_t s = grn_entries_column(entries, i);
+            const int64_t s = grn_entry_sample(entries, i);
             const double level = entries.values[i];
             if (level < 0)
                 return GRN_FAIL(job->pool->ctx, GRN_ERROR_DATA,
@@ -77,8 +79,8 @@ static grn_status measure_counts(preparation *job, const char *name)
     }
     for (int64_t s = 0; s < samples; s++)
         if (job->factors[s] > 0)
-            buffer[filled++] = job->factors[s];
-    const double median = filled ? grn_median(buffer, filled) : 0;
+            buffer.values[filled++] = job->factors[s];
+    const double median = filled ? grn_median(buffer.values, filled) : 0;
     for (int64_t s = 0; s < samples; s++)
         job->factors[s] = job->factors[s] > 0 ? fmin(median / job->factors[s], 1e300) : 0;
     return GRN_OK;
@@ -145,12 +147,11 @@ grn_status grn_dataset_prepare(const grn_dataset *dataset, const char *name, grn
     preparation job = {.pool = &pool, .data = dataset, .scaling.kind = PREPARATIONS[index].scale};
     if (PREPARATIONS[index].survey)
         GRN_TRY(PREPARATIONS[index].survey(&job, PREPARATIONS[index].name));
-    const grn_derivation how = {.kept = job.kept,
+    const grn_derivation how = {.part = {.kept = job.kept, .anonymous = job.kept != NULL},
                                 .derive = PREPARATIONS[index].derive,
                                 .map = PREPARATIONS[index].map,
                                 .user = &job,
-                                .dense = PREPARATIONS[index].derive == rescale,
-                                .anonymous = job.kept != NULL};
+                                .moves_zeros = PREPARATIONS[index].derive == rescale};
     grn_dataset *made;
     GRN_TRY(grn_dataset_derive(&pool, dataset, &how, &made));
     const struct grn_fact *earlier = grn_facts_find(&dataset->facts, "preparations");

@@ -193,9 +193,7 @@ double grn_dataset_density(const grn_dataset *data, const grn_gene_subset *genes
 {
     const int64_t samples = data->samples->count;
     int64_t found = 0;
-    for (const int64_t *gene = genes->genes; gene < genes->genes + genes->count; gene++) {
-        const grn_entries entries = grn_dataset_entries(data, *gene);
-        found += grn_count_nonzero(entries.values, entries.count);
-    }
+    for (int64_t i = 0; i < genes->count; i++)
+        found += grn_dataset_count_nonzero(data, genes->genes[i]);
     return (double)found / ((double)genes->count * (double)samples);
 }

@@ -105,7 +105,7 @@ START_TEST(a_split_deals_out_every_sample_and_keeps_series_whole)
             const int64_t place = grn_dataset_find_sample(part, name),
                           before = data->sample_info[s].previous;
             EXPECT(part == parts[0] || grn_dataset_find_sample(parts[0], name) < 0);
-            EQUAL(part->values[place], data->values[s]);
+            EQUAL(values_of(part)[place], data->values[s]);
             EQUAL(part->sample_info[place].previous,
                   before < 0 ? -1 : grn_dataset_find_sample(part, data->samples->items[before]));
             EXPECT(before < 0 || part->sample_info[place].previous >= 0);

@@ -52,6 +52,9 @@ static grn_dataset *a_dataset(void)
         {1, 2, 3, 4, 5, 6, 7, 8}, {2, 4, 6, 9, 10, 12, 14, 15}, {3, 1, 4, 1, 5, 9, 2, 6}};
     grn_dataset *data = dense_data(GENES, SAMPLES, *values);
     OK(grn_dataset_add_series(data, (int64_t[]){0, 1, 2, 3}, (double[]){0, 1, 2, 3}, 4));
+    OK(grn_dataset_set_numeric_annotation(data, GRN_AXIS_SAMPLES, "age", values[2]));
+    OK(grn_dataset_set_text_annotation(data, GRN_AXIS_SAMPLES, "name",
+                                       (const char *[SAMPLES]){"a"}));
     return data;
 }
 
@@ -127,6 +130,7 @@ MAKER(combiner, grn_combiner_new(ctx, "max", &made))
 MAKER(devices, grn_devices_new(ctx, &made))
 MAKER(gene_list, grn_gene_list_read(ctx, a_list_file(), &made))
 MAKER(gene_sets, grn_gene_sets_read_for_dataset(a_dataset(), a_list_file(), &made))
+MAKER(grouping, grn_grouping_new(a_dataset(), "age", &made))
 MAKER(model, grn_model_read(ctx, a_model_file(), &made))
 MAKER(reader, grn_reader_new(ctx, &made))
 

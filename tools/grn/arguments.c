@@ -148,6 +148,8 @@ static void take_flag(invocation *call, flag which, char *argument)
     if (!*argument)
         fail(EXIT_USAGE, "--%s needs a value", FLAGS[which].name);
     call->values[which] = argument;
+    if (which == FLAG_WHERE || which == FLAG_ADJUST)
+        add_word(which == FLAG_WHERE ? &call->conditions : &call->covariates, argument);
     if (which != FLAG_SET)
         return;
     char *equals = strchr(argument, '=');

@@ -87,7 +87,8 @@ extern const flag_spec FLAGS[FLAG_COUNT];
 #define TAKES_READING                                                                              \
     (TAKES(REGULATORS) | TAKES(TARGETS) | TAKES(SAMPLES) | TAKES(GENES_IN) | TAKES(PRIOR) |        \
      TAKES(DUPLICATES) | TAKES(MISSING) | TAKES(LAYER) | TAKES(GENE_NAMES))
-#define TAKES_INPUT (TAKES_READING | TAKES(GENES) | TAKES(PREPARE))
+#define TAKES_INPUT                                                                                \
+    (TAKES_READING | TAKES(GENES) | TAKES(PREPARE) | TAKES(WHERE) | TAKES(ADJUST) | TAKES(BY))
 #define TAKES_SCORER_OPTIONS                                                                       \
     (TAKES(SCORING_RULE) | TAKES(UNDIRECTED) | TAKES(ALL_PAIRS) | TAKES(THRESHOLD))
 #define TAKES_SCORING (TAKES_SCORER_OPTIONS | TAKES(GOLD) | TAKES(EXCLUDE))
@@ -134,6 +135,7 @@ struct invocation {
     const char *values[FLAG_COUNT]; /* NULL if not given */
     setting *settings;              /* from --set */
     int setting_count;
+    word_list conditions, covariates; /* each --where, and each --adjust */
     const char *const *operands;
     int operand_count;
 };
@@ -215,6 +217,7 @@ DEFINE_OWN(dataset)
 DEFINE_OWN(devices)
 DEFINE_OWN(gene_list)
 DEFINE_OWN(gene_sets)
+DEFINE_OWN(grouping)
 DEFINE_OWN(job)
 DEFINE_OWN(model)
 DEFINE_OWN(network)
@@ -224,11 +227,22 @@ DEFINE_OWN(result)
 DEFINE_OWN(scorer)
 DEFINE_OWN(simulator)
 
+/* input.c. The dataset is as every flag but --by leaves it. Without --by, the groups are NULL. */
+grn_dataset *read_dataset(const invocation *call);
+const grn_grouping *read_groups(const invocation *call, const grn_dataset *data);
+grn_dataset *view_group(const grn_grouping *groups, int64_t group);
+
+/* A group's name as that of a file, different for each group. What is not safe there becomes %XX,
+ * and a very long name ends in a hash. */
+const char *group_file_name(const char *group);
+
+/* Text as one field of a tab-separated table, in quotes if it needs them. */
+const char *table_field(const char *text);
+
 /* steps.c: steps that several subcommands take. */
 void pass_flags(const invocation *call, uint64_t flags, grn_options *options);
 void apply_settings(const invocation *call, grn_options *options);
 grn_ranker *make_ranker(const invocation *call, bool needs_model);
-grn_dataset *read_dataset(const invocation *call);
 grn_network *read_network(const invocation *call, const char *path);
 grn_job *make_job(const invocation *call, const grn_ranker *ranker, const grn_dataset *data);
 grn_result *run_job(grn_job *job);

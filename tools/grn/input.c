@@ -1,37 +1,161 @@
-/* Reads the expression data that a subcommand names. */
+/* Reads the expression data that a subcommand names, and takes the part of it that is wanted. */
+#include <inttypes.h>
+#include <string.h>
+
 #include "command.h"
+
+enum {
+    LONGEST_FILE_NAME = 200 /* which leaves room for an extension and a temporary suffix */
+};
+
+/* Cuts `*text` at the first of `stops` with no backslash before it, and returns what came before,
+ * without such backslashes. `*text` becomes NULL if there is none. */
+static const char *next_item(const char **text, const char *stops)
+{
+    const char *next = *text;
+    char *item = allocate((int64_t)strlen(next) + 1, 1), *end = item;
+    for (; *next && !strchr(stops, *next); next++) {
+        next += *next == '\\' && next[1] && strchr(",=\\", next[1]);
+        *end++ = *next;
+    }
+    *text = *next ? next + 1 : NULL;
+    return item;
+}
+
+static void add_items(word_list *items, const char *text)
+{
+    while (text)
+        add_word(items, next_item(&text, ","));
+}
+
+typedef struct {
+    const char *column;
+    word_list values;
+} condition;
+
+static const condition *parse_conditions(word_list given)
+{
+    condition *conditions = allocate(given.count, sizeof *conditions);
+    for (int64_t i = 0; i < given.count; i++) {
+        const char *rest = given.items[i];
+        conditions[i].column = next_item(&rest, "=");
+        if (!*conditions[i].column || !rest || !*rest)
+            fail(EXIT_USAGE, "--where takes COLUMN=VALUE[,VALUE], not '%s'", given.items[i]);
+        add_items(&conditions[i].values, rest);
+    }
+    return conditions;
+}
 
 static void release_latest(void *place)
 {
     grn_dataset_free(*(grn_dataset **)place);
 }
 
+/* Each step's input is freed as soon as the step is done. */
+typedef struct {
+    grn_dataset *latest, *next;
+} chain;
+
+static void advance(chain *data, grn_status status)
+{
+    check(status);
+    grn_dataset_free(data->latest);
+    data->latest = data->next;
+}
+
+static void adjust(const invocation *call, chain *data)
+{
+    word_list columns = {0};
+    for (int64_t i = 0; i < call->covariates.count; i++)
+        add_items(&columns, call->covariates.items[i]);
+    const bool fits_model = call->command == &predict_command || call->values[FLAG_SAVE_MODEL];
+    advance(data, grn_dataset_adjust(data->latest, columns.items, columns.count, fits_model,
+                                     &data->next));
+}
+
 grn_dataset *read_dataset(const invocation *call)
 {
+    const condition *conditions = parse_conditions(call->conditions);
     grn_reader *reader;
-    grn_dataset **data = allocate(1, sizeof(grn_dataset *)), *changed;
-    own(data, release_latest);
+    chain *data = allocate(1, sizeof *data);
+    own(&data->latest, release_latest);
     check(grn_reader_new(call->ctx, &reader));
     own_reader(reader);
     pass_flags(call, TAKES_READING, grn_reader_options(reader));
-    check(grn_reader_read(reader, call->operands[0], data));
-    for (int64_t i = 0; grn_dataset_source(*data, i); i++)
-        protect(call, grn_dataset_source(*data, i));
+    advance(data, grn_reader_read(reader, call->operands[0], &data->next));
+    for (int64_t i = 0; grn_dataset_source(data->latest, i); i++)
+        protect(call, grn_dataset_source(data->latest, i));
 
-    /* Preparations come first, since a sample's depth is that of all its genes. */
+    for (const condition *next = conditions; next < conditions + call->conditions.count; next++)
+        advance(data, grn_dataset_where(data->latest, next->column, next->values.items,
+                                        next->values.count, &data->next));
+    /* Preparations come before --genes, since a sample's depth is that of all its genes. */
     const char *const *names =
         call->values[FLAG_PREPARE] ? split_list(call->values[FLAG_PREPARE]) : NULL;
-    for (; names && *names; names++) {
-        check(grn_dataset_prepare(*data, *names, &changed));
-        grn_dataset_free(*data);
-        *data = changed;
-    }
+    for (; names && *names; names++)
+        advance(data, grn_dataset_prepare(data->latest, *names, &data->next));
     if (call->values[FLAG_GENES]) {
         const grn_gene_list *genes = read_gene_list(call, FLAG_GENES);
-        check(grn_dataset_keep_genes(*data, grn_gene_list_names(genes), grn_gene_list_count(genes),
-                                     &changed));
-        grn_dataset_free(*data);
-        *data = changed;
+        advance(data, grn_dataset_keep_genes(data->latest, grn_gene_list_names(genes),
+                                             grn_gene_list_count(genes), &data->next));
     }
-    return *data;
+    /* Each gene is adjusted by itself, so doing this after --genes only saves time. */
+    if (call->values[FLAG_ADJUST])
+        adjust(call, data);
+    return data->latest;
+}
+
+const grn_grouping *read_groups(const invocation *call, const grn_dataset *data)
+{
+    grn_grouping *groups = NULL;
+    if (call->values[FLAG_BY])
+        check(grn_grouping_new(data, call->values[FLAG_BY], &groups));
+    own_grouping(groups);
+    return groups;
+}
+
+grn_dataset *view_group(const grn_grouping *groups, int64_t group)
+{
+    grn_dataset *view;
+    check(grn_grouping_view(groups, group, &view));
+    own_dataset(view);
+    return view;
+}
+
+static bool is_safe(unsigned char letter, bool first)
+{
+    return letter >= 0x80 || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
+           (letter >= '0' && letter <= '9') || strchr(first ? "_+" : "_+-.", letter);
+}
+
+const char *group_file_name(const char *group)
+{
+    char *name = allocate((int64_t)strlen(group) + 1, 3), *end = name;
+    uint64_t hash = 0xcbf29ce484222325U; /* FNV-1a */
+    for (const char *next = group; *next; next++) {
+        const unsigned char letter = (unsigned char)*next;
+        end += sprintf(end, is_safe(letter, next == group) ? "%c" : "%%%02X", letter);
+        hash = (hash ^ letter) * 0x100000001b3U;
+    }
+    if (end - name <= LONGEST_FILE_NAME)
+        return name;
+    int kept = LONGEST_FILE_NAME - 17;
+    while (kept > 0 && (name[kept] & 0xc0) == 0x80) /* not within a character */
+        kept--;
+    return text_of("%.*s~%016" PRIx64, kept, name, hash);
+}
+
+const char *table_field(const char *text)
+{
+    if (!strpbrk(text, "\t\r\n\"") && *text != '#')
+        return text;
+    char *field = allocate((int64_t)strlen(text) + 2, 2), *end = field;
+    *end++ = '"';
+    for (; *text; text++) {
+        if (*text == '"')
+            *end++ = '"';
+        *end++ = *text;
+    }
+    *end = '"';
+    return field;
 }

@@ -56,7 +56,7 @@ static grn_status drop_genes(grn_pool *pool, const bool *kept, grn_dataset **dat
         if (kept[gene])
             GRN_TRY(grn_names_append(names, data->genes->items[gene]));
     GRN_TRY(grn_dataset_match(pool, data, names, "genes", &genes));
-    return grn_dataset_derive(pool, data, &(grn_derivation){.genes = &genes, .donor = data},
+    return grn_dataset_derive(pool, data, &(grn_derivation){.part.genes = &genes, .donor = data},
                               dataset);
 }
 
@@ -96,7 +96,7 @@ grn_status grn_resolve_missing(grn_pool *pool, grn_missing rule, const char *pat
     grn_log(pool->ctx, GRN_LOG_NOTE, "missing values: %s", account);
     GRN_TRY(grn_facts_set(&data->object.pool, &data->facts, "missing values", "%s", account));
     if (by_sample)
-        return grn_dataset_derive(pool, data, &(grn_derivation){.kept = whole, .donor = data},
+        return grn_dataset_derive(pool, data, &(grn_derivation){.part.kept = whole, .donor = data},
                                   dataset);
     if (dropping)
         return drop_genes(pool, whole, dataset);

@@ -40,10 +40,19 @@ static grn_status write_matrix_market(grn_writer *writer, const grn_dataset *dat
     for (int64_t i = 0; i < GRN_COUNT(banner); i++)
         grn_write_text(writer, banner[i]);
     GRN_TRY(grn_writer_end_row(writer));
-    GRN_TRY(write_entry(writer, genes, data->samples->count, (double)data->offsets[genes]));
+    GRN_SCRATCH(pool, data->object.pool.ctx);
+    grn_gene_buffer buffer;
+    int64_t stored = 0;
+    GRN_TRY(grn_gene_buffer_init(&pool, data, &buffer));
     for (int64_t gene = 0; gene < genes; gene++)
-        for (int64_t i = data->offsets[gene]; i < data->offsets[gene + 1]; i++)
-            GRN_TRY(write_entry(writer, gene + 1, (int64_t)data->indexes[i] + 1, data->values[i]));
+        stored += grn_dataset_fetch_entries(data, gene, &buffer).count;
+    GRN_TRY(write_entry(writer, genes, data->samples->count, (double)stored));
+    for (int64_t gene = 0; gene < genes; gene++) {
+        const grn_const_entries entries = grn_dataset_fetch_entries(data, gene, &buffer);
+        for (int64_t i = 0; i < entries.count; i++)
+            GRN_TRY(
+                write_entry(writer, gene + 1, grn_entry_sample(entries, i) + 1, entries.values[i]));
+    }
     return GRN_OK;
 }
 
@@ -92,7 +101,7 @@ grn_status grn_dataset_write(const grn_dataset *dataset, const char *folder)
         BARCODES,
         FILES
     };
-    const bool sparse = grn_dataset_is_sparse(dataset);
+    const bool sparse = grn_dataset_has_sparse_entries(dataset);
     const int count = sparse ? FILES : GENES;
     const char *const names[FILES] = {sparse ? "matrix.mtx" : "expression.tsv",
                                       "samples.tsv",

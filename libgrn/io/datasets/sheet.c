@@ -386,11 +386,10 @@ grn_status grn_sheet_apply(grn_sheet *sheet, grn_dataset *dataset)
     }
     /* A sheet that lists perturbations but not wild types means the untouched steady states. */
     const bool implied = sheet->places[WILDTYPE] < 0 && grn_sheet_has_genotypes(sheet);
-    for (int64_t sample = 0; implied && sample < dataset->samples->count; sample++) {
-        grn_sample *info = &dataset->sample_info[sample];
-        info->wildtype |=
-            info->perturbed_count == 0 && info->stimulus < 0 && !grn_sample_in_series(info);
-    }
+    for (int64_t sample = 0; implied && sample < dataset->samples->count; sample++)
+        dataset->sample_info[sample].wildtype_if_steady =
+            dataset->sample_info[sample].perturbed_count == 0;
+    grn_dataset_imply_wildtypes(dataset);
     grn_examples alone = {0};
     for (int64_t sample = 0; sample < dataset->samples->count; sample++)
         if (!says_none(sheet->rows[row_of[sample]].cells[TIME]) &&

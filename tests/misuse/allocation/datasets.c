@@ -89,6 +89,33 @@ static void take_subsets(const char *unused)
     note_data(second);
 }
 
+static void take_views(const char *folder)
+{
+    grn_dataset *data = small_data();
+    double ages[8];
+    STEP(grn_dataset_set_text_annotation(data, GRN_AXIS_SAMPLES, "type",
+                                         LIST("1", "2", "1", "2", "1", "2", "1", "2")));
+    STEP(grn_dataset_set_numeric_annotation(data, GRN_AXIS_SAMPLES, "batch",
+                                            (double[]){1, 1, 1, 1, 2, 2, 2, 2}));
+    STEP(grn_dataset_set_numeric_annotation(data, GRN_AXIS_SAMPLES, "age", VALUES[0]));
+    STEP(grn_dataset_set_text_annotation(data, GRN_AXIS_GENES, "id", GENES));
+    STEP(grn_dataset_copy_annotation(data, GRN_AXIS_SAMPLES, 2, ages));
+    note(ages, sizeof ages);
+    MAKE(dataset, some, grn_dataset_keep_samples(data, (int64_t[]){0, 1, 2, 4, 6}, 5, &some));
+    MAKE(dataset, named, grn_dataset_where(some, "sample", LIST("S1", "S5"), 2, &named));
+    MAKE(dataset, sloped, grn_dataset_adjust(some, LIST("type:numeric"), 1, true, &sloped));
+    MAKE(dataset, adjusted, grn_dataset_adjust(data, LIST("batch", "age"), 2, false, &adjusted));
+    MAKE(dataset, smaller, grn_dataset_keep_genes(adjusted, GENES, 2, &smaller));
+    MAKE(grouping, groups, grn_grouping_new(smaller, "type", &groups));
+    MAKE(dataset, group, grn_grouping_view(groups, 1, &group));
+    STEP(grn_dataset_copy_sample(sloped, 1, ages));
+    note(ages, sizeof ages);
+    note_data(named);
+    STEP(grn_dataset_write(group, folder));
+    MAKE(dataset, copy, grn_dataset_read(own, folder, &copy));
+    note_data(copy);
+}
+
 static void run_simulator(const char *generator)
 {
     MAKE(simulator, simulator, grn_simulator_new(own, generator, &simulator));
@@ -112,6 +139,7 @@ void exhaust_datasets(void)
     exhaust(build_sparse_data, path_to("sparse"));
     exhaust_each(prepare, grn_preparation_list);
     exhaust(take_subsets, "subsets");
+    exhaust(take_views, path_to("view"));
     exhaust_each(run_simulator, grn_simulator_list);
 }
 

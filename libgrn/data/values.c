@@ -1,0 +1,252 @@
+/* Reading a dataset's values, whether they are its own, a caller's or another dataset's. */
+#include <math.h>
+
+#include "core/poll.h"
+#include "core/summary.h"
+#include "data/dataset.h"
+
+/* Where one gene's values lie in the arrays of a base. */
+typedef struct {
+    grn_array values, indexes; /* `indexes` has no items if the gene is dense */
+    int64_t start, end;
+    double background;
+} stored_gene;
+
+static int64_t gene_in_base(const grn_dataset *data, int64_t gene)
+{
+    return data->view.genes ? data->view.genes[gene] : gene;
+}
+
+static grn_layout layout_of(const grn_dataset *base)
+{
+    if (base->borrowed)
+        return *base->borrowed;
+    return (grn_layout){{base->values, GRN_FLOAT64},
+                        {base->offsets, GRN_INT64},
+                        {base->indexes, GRN_INT32},
+                        base->samples->count};
+}
+
+static stored_gene locate_gene(const grn_dataset *data, int64_t gene)
+{
+    const grn_dataset *base = data->base;
+    const grn_layout layout = layout_of(base);
+    const int64_t row = gene_in_base(data, gene), first = row * layout.gene_stride;
+    if (!layout.offsets.items)
+        return (stored_gene){layout.values, {0}, first, first + base->samples->count, 0};
+    return (stored_gene){layout.values, layout.indexes, grn_array_index(layout.offsets, row),
+                         grn_array_index(layout.offsets, row + 1),
+                         base->backgrounds ? base->backgrounds[row] : 0};
+}
+
+/* The sample that an entry of a sparse gene belongs to, or -1 if the view leaves it out. */
+static inline int64_t sample_of(const grn_view *view, const stored_gene *stored, int64_t entry)
+{
+    const int64_t sample = grn_array_index(stored->indexes, entry);
+    return view->places ? view->places[sample] : sample;
+}
+
+static inline double dense_value(const grn_view *view, const stored_gene *stored, int64_t sample)
+{
+    return grn_array_value(stored->values,
+                           stored->start + (view->samples ? view->samples[sample] : sample));
+}
+
+static void expand(const grn_view *view, const stored_gene *stored, int64_t samples,
+                   double *restrict buffer)
+{
+    if (!stored->indexes.items) {
+        for (int64_t s = 0; s < samples; s++)
+            buffer[s] = dense_value(view, stored, s);
+        return;
+    }
+    if (stored->background == 0)
+        GRN_ZERO(buffer, samples);
+    else
+        for (int64_t s = 0; s < samples; s++)
+            buffer[s] = stored->background;
+    /* A branch on whether a sample is left out would often be mispredicted, so the values of those
+     * go to sample 0, which is put right afterwards. */
+    double first = stored->background;
+    for (int64_t i = stored->start; i < stored->end; i++) {
+        const int64_t sample = sample_of(view, stored, i);
+        const double value = grn_array_value(stored->values, i);
+        buffer[GRN_MAX(sample, 0)] = value;
+        if (sample == 0)
+            first = value;
+    }
+    buffer[0] = first;
+}
+
+const double *grn_dataset_fetch(const grn_dataset *dataset, int64_t gene, double *buffer)
+{
+    const grn_dataset *base = dataset->base;
+    const grn_view *view = &dataset->view;
+    if (base->values && !base->offsets && !view->samples && !view->covariates)
+        return base->values + gene_in_base(dataset, gene) * base->samples->count;
+    const stored_gene stored = locate_gene(dataset, gene);
+    expand(view, &stored, dataset->samples->count, buffer);
+    if (view->covariates)
+        grn_covariates_remove(view->covariates, buffer);
+    return buffer;
+}
+
+bool grn_dataset_has_sparse_base(const grn_dataset *dataset)
+{
+    return layout_of(dataset->base).offsets.items;
+}
+
+bool grn_dataset_is_sparse(const grn_dataset *dataset)
+{
+    return dataset && grn_dataset_has_sparse_base(dataset) && !dataset->base->backgrounds;
+}
+
+bool grn_dataset_has_sparse_entries(const grn_dataset *dataset)
+{
+    return grn_dataset_is_sparse(dataset) && !dataset->view.covariates;
+}
+
+grn_status grn_gene_buffer_init(grn_pool *pool, const grn_dataset *dataset, grn_gene_buffer *buffer)
+{
+    GRN_NEW(pool, buffer->values, dataset->samples->count + 1);
+    GRN_NEW(pool, buffer->indexes, dataset->samples->count + 1);
+    return GRN_OK;
+}
+
+grn_const_entries grn_dataset_fetch_entries(const grn_dataset *dataset, int64_t gene,
+                                            const grn_gene_buffer *buffer)
+{
+    if (!grn_dataset_has_sparse_entries(dataset))
+        return (grn_const_entries){grn_dataset_fetch(dataset, gene, buffer->values), NULL,
+                                   dataset->samples->count};
+    const stored_gene stored = locate_gene(dataset, gene);
+    const grn_dataset *base = dataset->base;
+    if (!base->borrowed && !dataset->view.places)
+        return (grn_const_entries){base->values + stored.start, base->indexes + stored.start,
+                                   stored.end - stored.start};
+    int64_t count = 0;
+    for (int64_t i = stored.start; i < stored.end; i++) {
+        buffer->indexes[count] = (int32_t)sample_of(&dataset->view, &stored, i);
+        buffer->values[count] = grn_array_value(stored.values, i);
+        count += buffer->indexes[count] >= 0;
+    }
+    return (grn_const_entries){buffer->values, buffer->indexes, count};
+}
+
+int64_t grn_dataset_count_nonzero(const grn_dataset *dataset, int64_t gene)
+{
+    const grn_view *view = &dataset->view;
+    if (view->covariates)
+        return view->nonzero[gene];
+    const stored_gene stored = locate_gene(dataset, gene);
+    const int64_t samples = dataset->samples->count;
+    if (dataset->base->values && !view->samples && stored.background == 0)
+        return grn_count_nonzero(dataset->base->values + stored.start, stored.end - stored.start);
+    int64_t found = 0, listed = 0;
+    if (!stored.indexes.items) {
+        for (int64_t s = 0; s < samples; s++)
+            found += dense_value(view, &stored, s) != 0;
+        return found;
+    }
+    for (int64_t i = stored.start; i < stored.end; i++) {
+        const bool kept = sample_of(view, &stored, i) >= 0;
+        listed += kept;
+        found += kept & (grn_array_value(stored.values, i) != 0);
+    }
+    return found + (stored.background != 0 ? samples - listed : 0);
+}
+
+static bool entries_vary(grn_const_entries entries, int64_t samples)
+{
+    if (entries.count == samples)
+        return grn_values_vary(entries.values, entries.count);
+    const grn_range range =
+        entries.count ? grn_range_of(entries.values, entries.count) : (grn_range){0};
+    return grn_range_varies((grn_range){fmin(range.low, 0), fmax(range.high, 0)});
+}
+
+grn_status grn_dataset_varying(grn_pool *pool, const grn_dataset *dataset, bool **varies)
+{
+    GRN_SCRATCH(scratch, pool->ctx);
+    grn_gene_buffer buffer;
+    GRN_TRY(grn_gene_buffer_init(&scratch, dataset, &buffer));
+    GRN_NEW(pool, *varies, dataset->genes->count);
+    for (int64_t gene = 0; gene < dataset->genes->count; gene++) {
+        GRN_TRY(grn_poll(pool->ctx));
+        (*varies)[gene] = entries_vary(grn_dataset_fetch_entries(dataset, gene, &buffer),
+                                       dataset->samples->count);
+    }
+    return GRN_OK;
+}
+
+grn_status grn_dataset_find_constant_genes(const grn_dataset *dataset, bool *constant)
+{
+    GRN_REQUIRE(dataset, constant);
+    GRN_SCRATCH(pool, dataset->object.pool.ctx);
+    bool *varies;
+    GRN_TRY(grn_dataset_varying(&pool, dataset, &varies));
+    for (int64_t gene = 0; gene < dataset->genes->count; gene++)
+        constant[gene] = !varies[gene];
+    return GRN_OK;
+}
+
+grn_status grn_dataset_copy_gene(const grn_dataset *dataset, int64_t gene, double *values)
+{
+    GRN_REQUIRE(dataset, values && grn_in_range(gene, dataset->genes->count));
+    memmove(values, grn_dataset_fetch(dataset, gene, values),
+            (size_t)dataset->samples->count * sizeof *values);
+    return GRN_OK;
+}
+
+/* Before any covariates are removed. It takes logarithmic time. */
+static double stored_value(const grn_dataset *data, int64_t gene, int64_t sample)
+{
+    const stored_gene stored = locate_gene(data, gene);
+    if (!stored.indexes.items)
+        return dense_value(&data->view, &stored, sample);
+    const int64_t wanted = data->view.samples ? data->view.samples[sample] : sample;
+    for (int64_t low = stored.start, high = stored.end; low < high;) {
+        const int64_t middle = (low + high) / 2, found = grn_array_index(stored.indexes, middle);
+        if (found == wanted)
+            return grn_array_value(stored.values, middle);
+        *(found < wanted ? &low : &high) = middle + (found < wanted);
+    }
+    return stored.background;
+}
+
+grn_status grn_dataset_copy_sample(const grn_dataset *dataset, int64_t sample, double *values)
+{
+    GRN_REQUIRE(dataset, values && grn_in_range(sample, dataset->samples->count));
+    GRN_SCRATCH(pool, dataset->object.pool.ctx);
+    double *buffer = NULL;
+    if (dataset->view.covariates)
+        GRN_NEW(&pool, buffer, dataset->samples->count);
+    for (int64_t gene = 0; gene < dataset->genes->count; gene++)
+        values[gene] = buffer ? grn_dataset_fetch(dataset, gene, buffer)[sample]
+                              : stored_value(dataset, gene, sample);
+    return GRN_OK;
+}
+
+static double annotation_bytes(const grn_dataset *data)
+{
+    return grn_annotations_bytes(&data->annotations[GRN_AXIS_SAMPLES]) +
+           grn_annotations_bytes(&data->annotations[GRN_AXIS_GENES]);
+}
+
+double grn_dataset_bytes(const grn_dataset *dataset)
+{
+    /* What a base keeps beside the values: names, their index, and what was done to each sample. */
+    static const double EACH_GENE = 100, EACH_SAMPLE = 80 + sizeof(grn_sample);
+    const grn_dataset *base = dataset->base;
+    const grn_layout layout = layout_of(base);
+    const double genes = (double)base->genes->count, samples = (double)base->samples->count;
+    double bytes = annotation_bytes(base);
+    if (layout.offsets.items)
+        bytes += (double)grn_array_index(layout.offsets, base->genes->count) *
+                 (grn_array_item_size(layout.values) + grn_array_item_size(layout.indexes));
+    else
+        bytes += genes * samples * grn_array_item_size(layout.values);
+    if (dataset->sample_info != base->sample_info) /* it is a view, and not a shallow copy */
+        bytes += annotation_bytes(dataset) + EACH_GENE * genes + EACH_SAMPLE * samples;
+    return bytes + (dataset->view.covariates ? grn_covariates_bytes(dataset->view.covariates) : 0);
+}
