@@ -75,7 +75,7 @@ foreach path : suites
   )
 endforeach
 
-foreach name : ['test_accuracy', 'test_command', 'test_help', 'test_long_runs']
+foreach name : ['test_accuracy', 'test_command', 'test_help', 'test_long_runs', 'test_views']
   test(
     name,
     find_program('python3'),

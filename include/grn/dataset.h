@@ -41,13 +41,66 @@ typedef enum grn_number_type {
     GRN_INT64
 } grn_number_type;
 
+/* Tells the owner of some arrays that the library has done with them. It runs within the call that
+ * lets go of them, on that call's thread, and must not call the library. */
+typedef void (*grn_release_fn)(void *user);
+
+/* The next three are the constructors above for arrays of any of these types, which give the same
+ * results as a copy in doubles, bit for bit. With a `release` function they borrow the arrays, and
+ * make no copy, if each gene's values lie together. Borrowed arrays must not change or move.
+ *
+ * If the call succeeds, `release` is called exactly once: before the call returns if the arrays
+ * were copied, and otherwise when the dataset and every view, job or other handle that holds it
+ * have been freed. If the call fails, `release` is never called, and the arrays are the caller's.
+ * Names are always copied. Each array is aligned for its type. */
+
+/* Borrows if `sample_stride` is 1.
+ * @param gene_names, sample_names    as for grn_dataset_from_dense()
+ * @param values, value_type          the matrix
+ * @param gene_stride, sample_stride  in values, and not bytes
+ * @param release, user               the function and its argument; NULL asks for a copy
+ * @param dataset                     receives a dataset, which the caller frees
+ * @return GRN_ERROR_DATA for a value that is not finite or is past 1e30, or a repeated gene name */
+GRN_FALLIBLE grn_status grn_dataset_wrap_dense(grn_context *context, int64_t genes, int64_t samples,
+                                               const char *const *gene_names,
+                                               const char *const *sample_names, const void *values,
+                                               grn_number_type value_type, int64_t gene_stride,
+                                               int64_t sample_stride, grn_release_fn release,
+                                               void *user, grn_dataset **dataset);
+
+/* Compressed rows are borrowed if the indexes rise within each gene. Compressed columns are always
+ * copied. A matrix of cells x genes, as AnnData has, is the transpose, so its CSC is CSR here.
+ * @param gene_names, sample_names  as for grn_dataset_from_dense()
+ * @param offsets, offset_type      genes + 1 for rows, or samples + 1 for columns
+ * @param indexes, index_type       the sample, or for columns the gene, of each value
+ * @param values, value_type        the values that are stored
+ * @param release, user             one function for all three arrays; NULL asks for a copy
+ * @param dataset                   receives a dataset, which the caller frees
+ * @return GRN_ERROR_ARGUMENT for a bad offset or index, or GRN_ERROR_DATA as for a dense matrix */
+GRN_FALLIBLE grn_status grn_dataset_wrap_csr(grn_context *context, int64_t genes, int64_t samples,
+                                             const char *const *gene_names,
+                                             const char *const *sample_names, const void *offsets,
+                                             grn_number_type offset_type, const void *indexes,
+                                             grn_number_type index_type, const void *values,
+                                             grn_number_type value_type, grn_release_fn release,
+                                             void *user, grn_dataset **dataset);
+GRN_FALLIBLE grn_status grn_dataset_wrap_csc(grn_context *context, int64_t genes, int64_t samples,
+                                             const char *const *gene_names,
+                                             const char *const *sample_names, const void *offsets,
+                                             grn_number_type offset_type, const void *indexes,
+                                             grn_number_type index_type, const void *values,
+                                             grn_number_type value_type, grn_release_fn release,
+                                             void *user, grn_dataset **dataset);
+
 /* Reads a file or a folder. A grn_reader does the same with options. */
 GRN_FALLIBLE grn_status grn_dataset_read(grn_context *context, const char *path,
                                          grn_dataset **dataset);
 
 /* Writes a folder that grn_dataset_read() reads back: expression.tsv, samples.tsv,
  * regulators.txt and targets.txt. A sparse dataset has matrix.mtx, genes.tsv and barcodes.tsv in
- * place of expression.tsv. Makes the folder if need be, and fails if it holds the other form. */
+ * place of expression.tsv, unless it is adjusted. The samples' annotations are further columns of
+ * samples.tsv, and any that the genes have are in gene_annotations.tsv. Makes the folder if need
+ * be, and fails if it holds the other form. */
 GRN_FALLIBLE grn_status grn_dataset_write(const grn_dataset *dataset, const char *folder);
 
 GRN_API void grn_dataset_free(grn_dataset *dataset);

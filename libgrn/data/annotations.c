@@ -106,6 +106,50 @@ double grn_annotation_number(const grn_annotation *column, int64_t row)
                                                     : column->numbers[column->codes[row]];
 }
 
+grn_status grn_annotation_as_texts(grn_pool *pool, const grn_annotation *column,
+                                   const char ***texts)
+{
+    GRN_SCRATCH(scratch, pool->ctx);
+    const char **spelled; /* by level, once it has occurred */
+    GRN_NEW(&scratch, spelled, column->level_count);
+    GRN_NEW(pool, *texts, column->count);
+    for (int64_t row = 0; row < column->count; row++) {
+        const int32_t level = column->codes[row];
+        char room[GRN_NUMBER_SIZE];
+        if (level >= 0 && column->labels)
+            spelled[level] = column->labels->items[level];
+        else if (level >= 0 && !spelled[level])
+            GRN_NEW_TEXT(pool, spelled[level], grn_annotation_label(column, level, room));
+        (*texts)[row] = level < 0 ? "" : spelled[level];
+    }
+    return GRN_OK;
+}
+
+grn_status grn_annotation_make_text(grn_pool *pool, const grn_annotation **column)
+{
+    GRN_SCRATCH(scratch, pool->ctx);
+    const char **texts;
+    if ((*column)->labels)
+        return GRN_OK;
+    GRN_TRY(grn_annotation_as_texts(&scratch, *column, &texts));
+    return grn_annotation_of_texts(pool, (*column)->name, texts, (*column)->count, column);
+}
+
+bool grn_annotation_equals(const grn_annotation *first, const grn_annotation *second)
+{
+    bool same = strcmp(first->name, second->name) == 0 && !first->labels == !second->labels;
+    for (int64_t row = 0; same && row < first->count; row++) {
+        const int32_t one = first->codes[row], other = second->codes[row];
+        if (one < 0 || other < 0)
+            same = one == other;
+        else if (first->labels)
+            same = strcmp(first->labels->items[one], second->labels->items[other]) == 0;
+        else
+            same = first->numbers[one] == second->numbers[other];
+    }
+    return same;
+}
+
 /* R writes TRUE, Python True and we true. */
 static int64_t find_label(const grn_names *labels, const char *value)
 {
@@ -117,13 +161,8 @@ static int64_t find_label(const grn_names *labels, const char *value)
     return found;
 }
 
-int64_t grn_annotation_find_level(const grn_annotation *column, const char *value)
+static int64_t find_number(const grn_annotation *column, double number)
 {
-    if (column->labels)
-        return find_label(column->labels, value);
-    double number;
-    if (!grn_number_parse(column->object.pool.ctx, value, '.', &number))
-        return -1;
     int64_t low = 0;
     for (int64_t high = column->level_count; low < high;) {
         const int64_t middle = (low + high) / 2;
@@ -133,6 +172,19 @@ int64_t grn_annotation_find_level(const grn_annotation *column, const char *valu
             high = middle;
     }
     return low < column->level_count && column->numbers[low] == number ? low : -1;
+}
+
+int64_t grn_annotation_find_level(const grn_annotation *column, const char *value)
+{
+    if (column->labels)
+        return find_label(column->labels, value);
+    double number;
+    if (!grn_number_parse(column->object.pool.ctx, value, '.', &number))
+        return -1;
+    const int64_t level = find_number(column, number);
+    if (level >= 0 || number == floor(number))
+        return level;
+    return find_number(column, (double)(float)number); /* a file may hold 0.1 as a float32 */
 }
 
 grn_status grn_annotation_count_levels(grn_pool *pool, const grn_annotation *column,
@@ -204,8 +256,8 @@ grn_status grn_annotations_put(grn_pool *pool, grn_annotations *list, const grn_
     return GRN_OK;
 }
 
-static grn_status take_rows(grn_pool *pool, const int64_t *rows, int64_t count,
-                            const grn_annotation **column)
+grn_status grn_annotation_take_rows(grn_pool *pool, const int64_t *rows, int64_t count,
+                                    const grn_annotation **column)
 {
     const grn_annotation *whole = *column;
     grn_annotation *part;
@@ -228,7 +280,7 @@ grn_status grn_annotations_take(grn_pool *pool, const grn_annotations *from, con
         const grn_annotation *column = from->items[i];
         GRN_TRY(grn_poll(pool->ctx));
         if (rows)
-            GRN_TRY(take_rows(&scratch, rows, count, &column));
+            GRN_TRY(grn_annotation_take_rows(&scratch, rows, count, &column));
         GRN_TRY(grn_annotations_put(pool, to, column));
     }
     return GRN_OK;

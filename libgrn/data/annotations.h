@@ -35,6 +35,19 @@ const char *grn_annotation_label(const grn_annotation *column, int64_t level,
 const char *grn_annotation_text(const grn_annotation *column, int64_t row);
 double grn_annotation_number(const grn_annotation *column, int64_t row);
 
+/* Each row's value as text, or "" if it is missing. They last as long as `pool` and the column. */
+GRN_MUST_CHECK grn_status grn_annotation_as_texts(grn_pool *pool, const grn_annotation *column,
+                                                  const char ***texts);
+
+/* Each replaces `*column` by another in `pool`: the same values as text; or the `count` given rows,
+ * of which row -1 is a missing value. */
+GRN_MUST_CHECK grn_status grn_annotation_make_text(grn_pool *pool, const grn_annotation **column);
+GRN_MUST_CHECK grn_status grn_annotation_take_rows(grn_pool *pool, const int64_t *rows,
+                                                   int64_t count, const grn_annotation **column);
+
+/* Whether two columns of one length have the same name, type and values. */
+bool grn_annotation_equals(const grn_annotation *first, const grn_annotation *second);
+
 /* The level that a value names, by number in a column of numbers; or -1. */
 int64_t grn_annotation_find_level(const grn_annotation *column, const char *value);
 
@@ -87,7 +100,7 @@ GRN_MUST_CHECK grn_status grn_annotations_put(grn_pool *pool, grn_annotations *l
                                               const grn_annotation *column);
 
 /* Puts the `count` given rows of each column of `from` in `to`, or whole columns if `rows` is NULL.
- * Row -1 gives a missing value. */
+ */
 GRN_MUST_CHECK grn_status grn_annotations_take(grn_pool *pool, const grn_annotations *from,
                                                const int64_t *rows, int64_t count,
                                                grn_annotations *to);

@@ -35,22 +35,6 @@ static bool is_whole(const grn_annotation *column, const grn_level_counts *count
     return whole;
 }
 
-static grn_status as_factor(grn_pool *pool, const grn_annotation *column,
-                            const grn_annotation **factor)
-{
-    GRN_SCRATCH(scratch, pool->ctx);
-    const char **labels, **texts;
-    GRN_NEW(&scratch, labels, column->level_count);
-    GRN_NEW(&scratch, texts, column->count);
-    for (int64_t level = 0; level < column->level_count; level++) {
-        char room[GRN_NUMBER_SIZE];
-        GRN_NEW_TEXT(&scratch, labels[level], grn_annotation_label(column, level, room));
-    }
-    for (int64_t row = 0; row < column->count; row++)
-        texts[row] = column->codes[row] < 0 ? NULL : labels[column->codes[row]];
-    return grn_annotation_of_texts(pool, column->name, texts, column->count, factor);
-}
-
 static grn_status as_numbers(grn_pool *pool, const grn_annotation *column,
                              const grn_annotation **numeric)
 {
@@ -75,13 +59,13 @@ grn_status grn_covariate_of(grn_pool *pool, const grn_annotation *column, grn_st
     if (column->labels)
         return stated == GRN_TYPE_NUMBER ? as_numbers(pool, column, covariate) : GRN_OK;
     if (stated != GRN_TYPE_UNSTATED)
-        return stated == GRN_TYPE_TEXT ? as_factor(pool, column, covariate) : GRN_OK;
+        return stated == GRN_TYPE_TEXT ? grn_annotation_make_text(pool, covariate) : GRN_OK;
     grn_level_counts counts;
     GRN_TRY(grn_annotation_count_levels(pool, column, &counts));
     if (!is_whole(column, &counts))
         return GRN_OK;
     if (names_labels(column->name))
-        return as_factor(pool, column, covariate);
+        return grn_annotation_make_text(pool, covariate);
     /* With two values, both ways give the same fit. */
     if (counts.count > 2 && counts.count <= GRN_MIN(FEW_LEVELS, column->count / 2))
         grn_log(pool->ctx, GRN_LOG_WARNING,

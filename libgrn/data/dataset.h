@@ -128,7 +128,12 @@ GRN_MUST_CHECK grn_status grn_sparse_tidy(grn_context *ctx, int64_t rows, int64_
                                           int64_t *offsets, int32_t *indexes, double *values);
 
 /* The first value that is past the limit or not a number, or -1. */
-int64_t grn_entries_fault(grn_entries entries);
+int64_t grn_first_fault(const double *values, int64_t count);
+
+static inline int64_t grn_entries_fault(grn_entries entries)
+{
+    return grn_first_fault(entries.values, entries.count);
+}
 
 /* Fails if dense values of this shape would not fit in the memory budget. */
 GRN_MUST_CHECK grn_status grn_dataset_check_dense(grn_context *ctx, int64_t genes, int64_t samples);

@@ -6,13 +6,13 @@
 #include "data/dataset.h"
 #include "exec/executor.h"
 
-int64_t grn_entries_fault(grn_entries entries)
+int64_t grn_first_fault(const double *values, int64_t count)
 {
     uint64_t faults = 0; /* the top bit, from a loop that has no branch */
-    for (int64_t i = 0; i < entries.count; i++)
-        faults |= grn_bits_of(GRN_MAX_VALUE) - grn_bits_of(fabs(entries.values[i]));
-    for (int64_t i = 0; faults >> 63 && i < entries.count; i++)
-        if (!(fabs(entries.values[i]) <= GRN_MAX_VALUE))
+    for (int64_t i = 0; i < count; i++)
+        faults |= grn_bits_of(GRN_MAX_VALUE) - grn_bits_of(fabs(values[i]));
+    for (int64_t i = 0; faults >> 63 && i < count; i++)
+        if (!(fabs(values[i]) <= GRN_MAX_VALUE))
             return i;
     return -1;
 }

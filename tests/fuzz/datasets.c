@@ -6,6 +6,7 @@
 #include "io/lines.h"
 
 enum {
+    MOST_COLUMNS_CHECKED = 12,
     MOST_VALUES_CHECKED = 10000 /* a short sparse file can describe a vast matrix */
 };
 
@@ -23,6 +24,31 @@ static const char *set_up_reader(fuzz_case *test, grn_reader **reader)
             test, grn_options_set_text(options, name, is_path ? fuzz_path(test, value) : value));
     }
     return fuzz_unpack(test);
+}
+
+/* Each annotation of the samples selects as many as its group has, and leaves finite residuals. */
+static void check_annotations(fuzz_case *test, const grn_dataset *data)
+{
+    const int64_t samples = grn_dataset_sample_count(data);
+    double *values = fuzz_zeroed(test, samples, sizeof *values);
+    for (int64_t i = 0;
+         i < grn_dataset_annotation_count(data, GRN_AXIS_SAMPLES) && i < MOST_COLUMNS_CHECKED;
+         i++) {
+        const char *name = grn_dataset_annotation_name(data, GRN_AXIS_SAMPLES, i);
+        HOLDS(grn_dataset_find_annotation(data, GRN_AXIS_SAMPLES, name) == i);
+        grn_grouping *groups = NULL;
+        grn_dataset *view = NULL, *adjusted = NULL;
+        if (!fuzz_accepted(test, grn_grouping_new(data, name, &groups)))
+            continue;
+        const char *first = grn_grouping_name(fuzz_keep(test, groups), 0);
+        if (fuzz_accepted(test, grn_dataset_where(data, name, &first, 1, &view)))
+            HOLDS(grn_dataset_sample_count(fuzz_keep(test, view)) == grn_grouping_size(groups, 0));
+        if (!fuzz_accepted(test, grn_dataset_adjust(data, &name, 1, false, &adjusted)))
+            continue;
+        WORKS(grn_dataset_copy_gene(fuzz_keep(test, adjusted), 0, values));
+        for (int64_t sample = 0; sample < samples; sample++)
+            HOLDS(isfinite(values[sample]));
+    }
 }
 
 /* NULL if the input is refused, or too large to look through. */
@@ -47,6 +73,7 @@ static const grn_dataset *read_and_check(fuzz_case *test, const grn_reader *read
     HOLDS(grn_dataset_kind_count(data, GRN_SAMPLE_STEADY_STATE) +
               grn_dataset_kind_count(data, GRN_SAMPLE_IN_SERIES) ==
           samples);
+    check_annotations(test, data);
     return data;
 }
 

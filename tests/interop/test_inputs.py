@@ -1,4 +1,4 @@
-"""Reads expression data with libgrn, and with pandas, SciPy, anndata or h5py, and compares the two."""
+"""Reads expression data with libgrn, and with pandas, SciPy, anndata, loompy or h5py, and compares the two."""
 
 import ctypes
 import itertools
@@ -10,6 +10,7 @@ from pathlib import Path
 
 import anndata
 import h5py
+import loompy
 import numpy as np
 import pandas as pd
 import scipy.io
@@ -17,14 +18,16 @@ import scipy.sparse
 
 DATA = Path(os.environ.get("GRN_TEST_DATA", "absent")) / "data"
 STEADY_STATE, WILDTYPE, KNOCKOUT, KNOCKDOWN, OVEREXPRESSION, IN_SERIES = range(6)
+SAMPLES, GENES = range(2)
 
 grn = ctypes.CDLL(str(Path(os.environ["GRN_BUILD"]) / "libgrn/libgrn.so"))
 grn.grn_reader_options.restype = ctypes.c_void_p
 grn.grn_dataset_is_sparse.restype = ctypes.c_bool
+grn.grn_dataset_annotation_is_numeric.restype = ctypes.c_bool
 grn.grn_context_error.restype = ctypes.c_char_p
-for function in ("gene_name", "sample_name"):
+for function in ("gene_name", "sample_name", "annotation_name", "annotation_text"):
     getattr(grn, f"grn_dataset_{function}").restype = ctypes.c_char_p
-for function in ("gene_count", "sample_count", "regulator_count", "series_count", "kind_count"):
+for function in ("gene_count", "sample_count", "regulator_count", "series_count", "kind_count", "annotation_count"):
     getattr(grn, f"grn_dataset_{function}").restype = ctypes.c_int64
 
 
@@ -35,6 +38,19 @@ def read_table(path, sep="\t", **options):
 def frame_of(cells, layer=None):
     matrix = cells.layers[layer] if layer else cells.X
     return pd.DataFrame(scipy.sparse.csr_array(matrix).toarray().T, cells.var_names, cells.obs_names)
+
+
+def columns_of(frame):
+    """Each column as libgrn holds it: booleans and categories are text, and None is missing."""
+
+    def convert(value, kind):
+        if pd.isna(value) or value == "":
+            return None
+        if isinstance(value, bool | np.bool_):
+            return str(value).lower()
+        return f"{value:g}" if kind == "category" and not isinstance(value, str) else value
+
+    return {name: [convert(value, column.dtype) for value in column.astype(object)] for name, column in frame.items()}
 
 
 class Reading(unittest.TestCase):
@@ -60,11 +76,41 @@ class Reading(unittest.TestCase):
         self.addCleanup(grn.grn_dataset_free, data)
         return data
 
-    def expect(self, data, frame, named_samples=True):
-        """Compare with a frame of genes x samples, exactly."""
+    def values(self, data):
         values = np.empty((grn.grn_dataset_gene_count(data), grn.grn_dataset_sample_count(data)))
         for gene, row in enumerate(values):
             self.check(grn.grn_dataset_copy_gene(data, ctypes.c_int64(gene), row.ctypes.data_as(ctypes.c_void_p)))
+        return values
+
+    def annotations(self, data, axis):
+        count = (grn.grn_dataset_gene_count if axis == GENES else grn.grn_dataset_sample_count)(data)
+        found = {}
+        for place in map(ctypes.c_int64, range(grn.grn_dataset_annotation_count(data, axis))):
+            name = grn.grn_dataset_annotation_name(data, axis, place).decode()
+            if grn.grn_dataset_annotation_is_numeric(data, axis, place):
+                numbers = (ctypes.c_double * count)()
+                self.check(grn.grn_dataset_copy_annotation(data, axis, place, numbers))
+                found[name] = [None if np.isnan(number) else number for number in numbers]
+            else:
+                texts = (grn.grn_dataset_annotation_text(data, axis, place, ctypes.c_int64(i)) for i in range(count))
+                found[name] = [text and text.decode() for text in texts]
+        return found
+
+    def adjusted(self, data, *columns):
+        names, view = (ctypes.c_char_p * len(columns))(*map(str.encode, columns)), ctypes.c_void_p()
+        self.check(grn.grn_dataset_adjust(data, names, ctypes.c_int64(len(columns)), False, ctypes.byref(view)))
+        self.addCleanup(grn.grn_dataset_free, view)
+        return view
+
+    def expect_residuals(self, view, levels, covariates):
+        """Compare with NumPy's least squares, for levels of samples x genes."""
+        design = np.column_stack([np.ones(len(levels)), pd.get_dummies(covariates).to_numpy(float)])
+        expected = levels - design @ np.linalg.lstsq(design, levels)[0]
+        np.testing.assert_allclose(self.values(view), expected.T, rtol=0, atol=1e-11)
+
+    def expect(self, data, frame, named_samples=True):
+        """Compare with a frame of genes x samples, exactly."""
+        values = self.values(data)
         np.testing.assert_array_equal(values, frame.to_numpy(float), strict=True)
         axes = [(grn.grn_dataset_gene_name, frame.index), (grn.grn_dataset_sample_name, frame.columns)]
         for name_of, names in axes[: 1 + named_samples]:
@@ -149,6 +195,20 @@ class PublicData(Reading):
             whole = read_table(path, skiprows=2, index_col=0, dtype=object)
             self.expect(self.read(path), whole.iloc[sample_notes:, gene_notes:].map(float))
 
+    def test_annotations_of_cells_and_genes(self):
+        for path in (*DATA.glob("counts/*/counts.h5ad"), DATA / "formats/hdf5/Tuck_PAGA510genes.h5ad"):
+            cells, data = anndata.read_h5ad(path), self.read(path)
+            self.assertEqual(self.annotations(data, SAMPLES), columns_of(cells.obs))
+            self.assertEqual(self.annotations(data, GENES), columns_of(cells.var))
+
+    def test_arrays_adjusted_for_a_batch_that_is_a_number(self):
+        folder = DATA / "counts/bladder"
+        levels = read_table(folder / "expression.tsv.gz", index_col=0).T
+        sheet = read_table(folder / "samples.tsv", index_col=0).loc[levels.index]
+        data = self.read(folder / "expression.tsv.gz", samples=folder / "samples.tsv")
+        self.expect_residuals(self.adjusted(data, "batch", "condition"), levels.to_numpy(), sheet.astype(str))
+        self.expect_residuals(self.adjusted(data, "batch:numeric", "condition"), levels.to_numpy(), sheet)
+
     def test_hdf5(self):
         folder = DATA / "formats/hdf5"
         path = folder / "Tuck_PAGA510genes.h5ad"
@@ -201,6 +261,56 @@ class WrittenByOthers(Reading):
                 cells.write_h5ad(self.path)
                 self.expect(self.read(self.path, gene_names="ids"), frame_of(cells))
                 self.expect(self.read(self.path), frame_of(cells).set_axis(self.genes))
+
+    def described(self):
+        random = np.random.default_rng(3)
+        cells = self.cells(scipy.sparse.csr_matrix(self.counts))
+        for frame in (cells.obs, cells.var):
+            codes = random.integers(0, 4, len(frame))
+            texts = np.array(["NA", "1", "\N{GREEK SMALL LETTER GAMMA}, T", "time"], object)[codes]
+            frame["text"] = [f"{text} {i}" for i, text in enumerate(texts)]
+            frame["category"] = pd.Categorical(texts, categories=["unused", "time", "1", "NA"])
+            frame["batch"] = pd.Categorical(codes)
+            frame["dose"] = pd.Categorical(codes / 4)
+            frame["time"] = np.where(codes, random.normal(size=len(frame)), np.nan)
+            frame["share"] = random.random(len(frame), np.float32)
+            frame["count"] = codes.astype("u2")
+            frame["flag"] = codes > 1
+            for kind, values in (("Int32", codes), ("boolean", codes > 1), ("string", texts)):
+                frame[f"nullable {kind}"] = pd.Series(values, frame.index, kind).mask(codes == 1)
+        return cells
+
+    def test_each_kind_of_column_is_read_and_written_again(self):
+        cells = self.described()
+        cells.write_h5ad(self.path, convert_strings_to_categoricals=False)
+        data = self.read(self.path)
+        self.check(grn.grn_dataset_write(data, bytes(self.scratch / "project")))
+        copy = self.read(self.scratch / "project")
+        for dataset, more in ((data, {}), (copy, {"wildtype": ["false"] * 300})):
+            self.assertEqual(self.annotations(dataset, SAMPLES), columns_of(cells.obs) | more)
+            self.assertEqual(self.annotations(dataset, GENES), columns_of(cells.var))
+
+    def test_loom_attributes(self):
+        cells = self.described()
+        rows, columns = (frame[["text", "time", "share", "count"]] for frame in (cells.var, cells.obs))
+        loompy.create(
+            str(self.scratch / "cells.loom"),
+            self.counts.T,
+            {"Gene": np.array(self.genes), **{name: column.to_numpy() for name, column in rows.items()}},
+            {"UMAP": np.zeros((300, 2)), **{name: column.to_numpy() for name, column in columns.items()}},
+        )
+        data = self.read(self.scratch / "cells.loom")
+        self.assertEqual(self.annotations(data, SAMPLES), columns_of(columns))
+        self.assertEqual(self.annotations(data, GENES), columns_of(rows))
+
+    def test_adjusting_sparse_cells_for_collinear_covariates(self):
+        cells = self.described()
+        cells.obs["donor"] = pd.Categorical(np.arange(300) % 40)
+        cells.write_h5ad(self.path)
+        names = ["share", "batch", "count", "donor", "flag"]
+        view = self.adjusted(self.read(self.path), *names)
+        self.expect_residuals(view, self.counts, cells.obs[names])
+        self.assertTrue(grn.grn_dataset_is_sparse(view))
 
     def test_a_filter_that_only_h5py_has(self):
         self.cells(self.counts).write_h5ad(self.path, compression="lzf")

@@ -29,8 +29,8 @@ static const char *hdf5_file(int format, hsize_t length)
 {
     static const char *const matrices[HDF5_FORMATS] = {"X", "matrix", "genome/data"};
     static const char *const lists[HDF5_FORMATS][4] = {
-        {"obs/i", "var/i"},
-        {"row_attrs/Gene", "col_attrs/CellID"},
+        {"obs/i", "var/i", "obs/type"},
+        {"row_attrs/Gene", "col_attrs/CellID", "col_attrs/type"},
         {"genome/genes", "genome/gene_names", "genome/barcodes"}};
     const bool sparse = format == 2;
     const char *path = path_to("data.h5");

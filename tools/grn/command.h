@@ -232,9 +232,15 @@ grn_dataset *read_dataset(const invocation *call);
 const grn_grouping *read_groups(const invocation *call, const grn_dataset *data);
 grn_dataset *view_group(const grn_grouping *groups, int64_t group);
 
+/* As check(), but the message of a fault in the data names the group, unless that is NULL. */
+void check_in_group(grn_status status, const invocation *call, const char *group);
+
 /* A group's name as that of a file, different for each group. What is not safe there becomes %XX,
  * and a very long name ends in a hash. */
 const char *group_file_name(const char *group);
+
+/* The path of a folder for the group within `parent`, which is made if need be. */
+const char *group_folder(const char *parent, const char *group);
 
 /* Text as one field of a tab-separated table, in quotes if it needs them. */
 const char *table_field(const char *text);

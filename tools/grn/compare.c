@@ -69,56 +69,86 @@ static grn_status measure(grn_scorer *scorer, const grn_ranker *ranker, const gr
     return status;
 }
 
-static void print_row(const grn_scorer *scorer, const char *method, double seconds, bool first)
+/* `group` is NULL without --by. */
+static void print_row(const grn_scorer *scorer, const char *group, const char *method,
+                      double seconds, bool first)
 {
     const char *name;
+    if (first && group)
+        printf("group\t");
     for (int64_t i = 0; first && (name = grn_scorer_measure_name(scorer, i)); i++)
         printf("%s\t%s", i ? "" : "method", name);
-    printf("%s%s", first ? "\tseconds\n" : "", method);
+    printf("%s", first ? "\tseconds\n" : "");
+    if (group)
+        printf("%s\t", table_field(group));
+    printf("%s", method);
     for (int64_t i = 0; (name = grn_scorer_measure_name(scorer, i)); i++)
         printf("\t%.12g", grn_scorer_measure(scorer, name));
     printf("\t%.3f\n", seconds);
     (void)fflush(stdout);
 }
 
+typedef struct {
+    const invocation *call;
+    contestants all;
+    grn_scorer *scorer;
+    const grn_network *gold;
+    double share; /* to hold out, or 0 */
+    int64_t printed;
+} comparison;
+
+static void compare_on(comparison *table, const grn_dataset *data, const char *group)
+{
+    const invocation *call = table->call;
+    grn_dataset *training = NULL, *held_out = NULL;
+    if (table->share > 0) {
+        check_in_group(grn_dataset_split(data, 1 - table->share, &training, &held_out), call,
+                       group);
+        own_dataset(training);
+        own_dataset(held_out);
+    }
+    for (int64_t i = 0; i < table->all.count; i++) {
+        const grn_ranker *ranker = table->all.rankers[i];
+        const double start = seconds_now();
+        const grn_status status =
+            measure(table->scorer, ranker, training ? training : data, held_out, table->gold);
+        if (status == GRN_ERROR_DATA && !call->values[FLAG_METHODS]) {
+            warn("%s is left out%s%s: %s", grn_ranker_method(ranker), group ? " of the group " : "",
+                 group ? group : "", grn_context_error(call->ctx));
+            continue;
+        }
+        check_in_group(status, call, group);
+        print_row(table->scorer, group, grn_ranker_method(ranker), seconds_now() - start,
+                  table->printed++ == 0);
+    }
+}
+
 static void run(const invocation *call)
 {
     const char *gold_path = required_value(call, FLAG_GOLD);
-    const double share =
-        call->values[FLAG_HOLD_OUT] ? real_number(call, FLAG_HOLD_OUT, 0.001, 0.999) : 0;
-    if (share > 0 && call->values[FLAG_THRESHOLD])
+    comparison table = {.call = call};
+    if (call->values[FLAG_HOLD_OUT])
+        table.share = real_number(call, FLAG_HOLD_OUT, 0.001, 0.999);
+    if (table.share > 0 && call->values[FLAG_THRESHOLD])
         fail(EXIT_USAGE, "--hold-out chooses the threshold, so it takes no --threshold");
-    const contestants all = make_rankers(call);
-    grn_scorer *scorer = make_scorer(call);
-    const grn_network *gold = read_network(call, gold_path);
-    grn_dataset *data = read_dataset(call), *held_out = NULL;
+    table.all = make_rankers(call);
+    table.scorer = make_scorer(call);
+    table.gold = read_network(call, gold_path);
+    const grn_dataset *data = read_dataset(call);
     if (call->values[FLAG_GENES]) {
         const grn_gene_list *genes = read_gene_list(call, FLAG_GENES);
         grn_network *smaller;
-        check(grn_network_keep_genes(gold, grn_gene_list_names(genes), grn_gene_list_count(genes),
-                                     &smaller));
+        check(grn_network_keep_genes(table.gold, grn_gene_list_names(genes),
+                                     grn_gene_list_count(genes), &smaller));
         own_network(smaller);
-        gold = smaller;
+        table.gold = smaller;
     }
-    if (share > 0) {
-        check(grn_dataset_split(data, 1 - share, &data, &held_out));
-        own_dataset(data);
-        own_dataset(held_out);
-    }
-
-    int64_t printed = 0;
-    for (int64_t i = 0; i < all.count; i++) {
-        const double start = seconds_now();
-        const grn_status status = measure(scorer, all.rankers[i], data, held_out, gold);
-        if (status == GRN_ERROR_DATA && !call->values[FLAG_METHODS]) {
-            warn("%s is left out: %s", grn_ranker_method(all.rankers[i]),
-                 grn_context_error(call->ctx));
-            continue;
-        }
-        check(status);
-        print_row(scorer, grn_ranker_method(all.rankers[i]), seconds_now() - start, printed++ == 0);
-    }
-    if (printed == 0)
+    const grn_grouping *groups = read_groups(call, data);
+    if (!groups)
+        compare_on(&table, data, NULL);
+    for (int64_t group = 0; group < grn_grouping_count(groups); group++)
+        compare_on(&table, view_group(groups, group), grn_grouping_name(groups, group));
+    if (table.printed == 0)
         fail(EXIT_FAILURE, "no method could be measured");
 }
 
@@ -126,7 +156,8 @@ const subcommand compare_command = {
     .name = "compare",
     .usage = "--gold FILE [OPTION]... INPUT",
     .summary = "Runs methods on one input, and measures each of them.",
-    .details = "Without --method, every method that the data allow is run.",
+    .details = "Without --method, every method that the data allow is run. With --by, there is a "
+               "row for each group and method.",
     .examples = {{"grn compare --gold gold.tsv experiment",
                   "Find the method that suits these data."},
                  {"grn compare --method clr,aracne --hold-out 0.5 --gold gold.tsv experiment",

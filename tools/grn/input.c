@@ -1,6 +1,9 @@
 /* Reads the expression data that a subcommand names, and takes the part of it that is wanted. */
+#include <errno.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "command.h"
 
@@ -122,6 +125,14 @@ grn_dataset *view_group(const grn_grouping *groups, int64_t group)
     return view;
 }
 
+void check_in_group(grn_status status, const invocation *call, const char *group)
+{
+    if (group && status == GRN_ERROR_DATA)
+        fail(EXIT_FAILURE, "in the group %s = %s, %s", call->values[FLAG_BY], group,
+             grn_context_error(call->ctx));
+    check(status);
+}
+
 static bool is_safe(unsigned char letter, bool first)
 {
     return letter >= 0x80 || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
@@ -143,6 +154,13 @@ const char *group_file_name(const char *group)
     while (kept > 0 && (name[kept] & 0xc0) == 0x80) /* not within a character */
         kept--;
     return text_of("%.*s~%016" PRIx64, kept, name, hash);
+}
+
+const char *group_folder(const char *parent, const char *group)
+{
+    if (mkdir(parent, 0777) != 0 && errno != EEXIST)
+        fail(EXIT_FAILURE, "cannot make the folder %s: %s", parent, strerror(errno));
+    return path_in(parent, group_file_name(group));
 }
 
 const char *table_field(const char *text)

@@ -1,10 +1,14 @@
 /* Says what was read and how, and what each method would make of it. */
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "command.h"
 
 enum {
-    NAMES_SHOWN = 5
+    NAMES_SHOWN = 5,
+    VALUES_COUNTED = 30, /* an annotation with more is shown by its first values, or its range */
+    NUMBERS_COUNTED = 10
 };
 
 static const char *first_names(word_list names)
@@ -63,6 +67,84 @@ static void print_samples(const grn_dataset *data)
     print_count("series", grn_dataset_series_count(data), "");
 }
 
+static int compare_texts(const void *first, const void *second)
+{
+    return strverscmp(*(const char *const *)first, *(const char *const *)second);
+}
+
+static int compare_numbers(const void *first, const void *second)
+{
+    const double one = *(const double *)first, other = *(const double *)second;
+    return (one > other) - (one < other);
+}
+
+/* Each of these summarises the values that are not missing, and counts them. */
+static const char *summarise_texts(const grn_dataset *data, grn_axis axis, int64_t annotation,
+                                   int64_t rows, int64_t *present)
+{
+    const char **texts = allocate(rows, sizeof *texts);
+    for (int64_t row = 0; row < rows; row++) {
+        texts[*present] = grn_dataset_annotation_text(data, axis, annotation, row);
+        *present += texts[*present] != NULL;
+    }
+    qsort(texts, (size_t)*present, sizeof *texts, compare_texts);
+    word_list distinct = {0}, counted = {0};
+    for (int64_t start = 0, end = 0; start < *present; start = end) {
+        while (end < *present && strcmp(texts[end], texts[start]) == 0)
+            end++;
+        add_word(&distinct, texts[start]);
+        if (distinct.count <= VALUES_COUNTED)
+            add_word(&counted, text_of("%s (%lld)", texts[start], (long long)(end - start)));
+    }
+    if (distinct.count <= (distinct.count < *present ? VALUES_COUNTED : NAMES_SHOWN))
+        return joined(counted, ", ");
+    return text_of("%lld values%s", (long long)distinct.count, first_names(distinct));
+}
+
+static const char *summarise_numbers(const grn_dataset *data, grn_axis axis, int64_t annotation,
+                                     int64_t rows, int64_t *present)
+{
+    double *numbers = allocate(rows, sizeof *numbers);
+    check(grn_dataset_copy_annotation(data, axis, annotation, numbers));
+    for (int64_t row = 0; row < rows; row++)
+        if (!isnan(numbers[row]))
+            numbers[(*present)++] = numbers[row];
+    qsort(numbers, (size_t)*present, sizeof *numbers, compare_numbers);
+    word_list counted = {0};
+    for (int64_t start = 0, end = 0; start < *present; start = end) {
+        if (counted.count == NUMBERS_COUNTED)
+            return text_of("from %.7g to %.7g", numbers[0], numbers[*present - 1]);
+        while (end < *present && numbers[end] == numbers[start])
+            end++;
+        add_word(&counted, text_of("%.15g (%lld)", numbers[start], (long long)(end - start)));
+    }
+    return joined(counted, ", ");
+}
+
+static void print_annotations(const grn_dataset *data, grn_axis axis, const char *of, int64_t rows)
+{
+    for (int64_t i = 0; i < grn_dataset_annotation_count(data, axis); i++) {
+        const bool numeric = grn_dataset_annotation_is_numeric(data, axis, i);
+        int64_t present = 0;
+        const char *summary =
+            (numeric ? summarise_numbers : summarise_texts)(data, axis, i, rows, &present);
+        if (present < rows)
+            summary = text_of("%s%s%lld missing", summary, present ? "; " : "",
+                              (long long)(rows - present));
+        printf("%s annotation\t%s\n", of,
+               table_field(text_of("%s, %s: %s", grn_dataset_annotation_name(data, axis, i),
+                                   numeric ? "numbers" : "text", summary)));
+    }
+}
+
+static void print_groups(const grn_grouping *groups)
+{
+    printf("\ngroup\tsamples\n");
+    for (int64_t group = 0; group < grn_grouping_count(groups); group++)
+        print_count(table_field(grn_grouping_name(groups, group)), grn_grouping_size(groups, group),
+                    "");
+}
+
 static void print_method(const invocation *call, const char *method, const grn_dataset *data)
 {
     grn_ranker *ranker;
@@ -83,6 +165,7 @@ static void print_method(const invocation *call, const char *method, const grn_d
 static void run(const invocation *call)
 {
     const grn_dataset *data = read_dataset(call);
+    const grn_grouping *groups = read_groups(call, data);
     for (int64_t i = 0; grn_dataset_source(data, i); i++)
         printf("file\t%s\n", grn_dataset_source(data, i));
     for (int64_t i = 0; grn_dataset_fact_name(data, i); i++)
@@ -90,10 +173,14 @@ static void run(const invocation *call)
     printf("storage\t%s\n", grn_dataset_is_sparse(data) ? "sparse" : "dense");
     print_genes(data);
     print_samples(data);
+    print_annotations(data, GRN_AXIS_SAMPLES, "sample", grn_dataset_sample_count(data));
+    print_annotations(data, GRN_AXIS_GENES, "gene", grn_dataset_gene_count(data));
     printf("memory budget\t%s MB\n\nmethod\tapplies\n",
            megabytes(grn_context_memory_budget(call->ctx)));
     for (int64_t i = 0; strcmp(grn_ranker_list(i), "pipeline") != 0; i++)
         print_method(call, grn_ranker_list(i), data);
+    if (groups)
+        print_groups(groups);
 }
 
 const subcommand inspect_command = {
@@ -101,9 +188,11 @@ const subcommand inspect_command = {
     .usage = "[OPTION]... INPUT",
     .summary = "Shows what an input holds, and which methods apply to it.",
     .details = "It reads the input as grn infer would, and gives the memory that each method needs "
-               "with its default options.",
+               "with its default options. It lists the columns that --where, --adjust and --by can "
+               "name, and with --by the groups and their sizes.",
     .examples = {{"grn inspect --regulators tfs.txt experiment",
-                  "Check the orientation and the regulators before a long run."}},
+                  "Check the orientation and the regulators before a long run."},
+                 {"grn inspect --by wildtype experiment", "Count the samples of each group."}},
     .flags = TAKES_INPUT | TAKES(THREADS) | TAKES(MEMORY) | TAKES(TOP_PER_TARGET),
     .min_operands = 1,
     .max_operands = 1,

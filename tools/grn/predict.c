@@ -9,8 +9,8 @@ typedef struct {
     double *times; /* NULL unless a time course is wanted */
     int64_t time_count;
     const grn_model *model;
-    grn_dataset *data;   /* NULL if there is only a saved model */
-    grn_gene_sets *sets; /* NULL for a time course with nothing knocked out */
+    const grn_dataset *data; /* NULL if there is only a saved model */
+    grn_gene_sets *sets;     /* NULL for a time course with nothing knocked out */
 } request;
 
 static void parse_times(const char *text, request *wanted)
@@ -43,6 +43,12 @@ static request parse_request(const invocation *call)
         fail(EXIT_USAGE, "--model is fitted already, so it takes no --method or --set");
     if (call->operand_count != (!values[FLAG_MODEL] || values[FLAG_FROM]))
         fail(EXIT_USAGE, "give either INPUT or --model, or both for --from");
+    if (values[FLAG_BY] && (values[FLAG_MODEL] || values[FLAG_SAVE_MODEL]))
+        fail(EXIT_USAGE,
+             "--by fits a model for each group, so it takes no --model or --save-model; "
+             "choose one group with --where");
+    if (call->operand_count == 0 && (values[FLAG_WHERE] || values[FLAG_ADJUST]))
+        fail(EXIT_USAGE, "--model is fitted already, so --where and --adjust cannot change it");
     return wanted;
 }
 
@@ -59,15 +65,13 @@ static void load_model(const invocation *call, request *wanted)
     own_gene_sets(wanted->sets);
 }
 
-static void fit_model(const invocation *call, request *wanted)
+static void load_data(const invocation *call, request *wanted)
 {
-    const grn_ranker *ranker = make_ranker(call, true);
     wanted->data = read_dataset(call);
     if (call->values[FLAG_KNOCKOUTS])
         check(grn_gene_sets_read_for_dataset(wanted->data, call->values[FLAG_KNOCKOUTS],
                                              &wanted->sets));
     own_gene_sets(wanted->sets);
-    wanted->model = grn_result_model(run_job(make_job(call, ranker, wanted->data)));
 }
 
 /* The state of a named sample, in the model's order of genes. */
@@ -91,33 +95,131 @@ static double *initial_state(const request *wanted, const char *name)
     return state;
 }
 
+typedef struct {
+    double *states, *times; /* no times unless it is a time course */
+    int64_t rows;
+} prediction;
+
+static prediction predict(const invocation *call, const request *wanted)
+{
+    const double *initial =
+        call->values[FLAG_FROM] ? initial_state(wanted, call->values[FLAG_FROM]) : NULL;
+    const int64_t genes = grn_model_gene_count(wanted->model),
+                  sets = wanted->sets ? grn_gene_sets_count(wanted->sets) : 1;
+    const int64_t rows_each = wanted->times ? wanted->time_count : 1;
+    double *states = allocate(sets * rows_each, (size_t)genes * sizeof *states);
+    double *times = wanted->times ? allocate(sets * rows_each, sizeof *times) : NULL;
+    for (int64_t set = 0; set < sets; set++) {
+        const int64_t *removed = grn_gene_sets_genes(wanted->sets, set),
+                      count = grn_gene_sets_size(wanted->sets, set);
+        double *out = states + set * rows_each * genes;
+        if (times) {
+            memcpy(times + set * rows_each, wanted->times, (size_t)rows_each * sizeof *times);
+            check(grn_model_predict_course(wanted->model, initial, removed, count, wanted->times,
+                                           rows_each, out));
+        } else {
+            check(grn_model_predict_knockout(wanted->model, removed, count, wanted->start, out));
+        }
+    }
+    return (prediction){states, times, sets * rows_each};
+}
+
+/* With the fewest digits, from 15, that read back as the same number. */
+static void print_number(FILE *out, double value)
+{
+    char text[32];
+    for (int digits = 15; digits <= 17; digits++) {
+        (void)snprintf(text, sizeof text, "%.*g", digits, value);
+        if (strtod(text, NULL) == value)
+            break;
+    }
+    (void)fprintf(out, "\t%s", text);
+}
+
+static void print_prediction(FILE *out, const char *group, prediction made, int64_t genes)
+{
+    for (int64_t row = 0; row < made.rows; row++) {
+        (void)fputs(table_field(group), out);
+        if (made.times)
+            print_number(out, made.times[row]);
+        for (int64_t gene = 0; gene < genes; gene++)
+            print_number(out, made.states[row * genes + gene]);
+        (void)fputc('\n', out);
+    }
+}
+
+/* Every model has all the genes of the data, so the groups share one header. */
+static void write_groups(const invocation *call, const grn_grouping *groups,
+                         const grn_dataset *data, const prediction *made)
+{
+    const int64_t genes = grn_dataset_gene_count(data);
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        fail(EXIT_FAILURE, "out of memory");
+    (void)fputs(made->times ? "group\tTime" : "group", out);
+    for (int64_t gene = 0; gene < genes; gene++)
+        (void)fprintf(out, "\t%s", table_field(grn_dataset_gene_name(data, gene)));
+    (void)fputc('\n', out);
+    for (int64_t group = 0; group < grn_grouping_count(groups); group++)
+        print_prediction(out, grn_grouping_name(groups, group), made[group], genes);
+    const bool failed = ferror(out);
+    if (fclose(out) != 0 || failed)
+        fail(EXIT_FAILURE, "out of memory");
+    own(text, free);
+    check(grn_context_write_text(call->ctx, value_or(call, FLAG_OUTPUT, "-"), text));
+}
+
+/* Unlike run_job(), it leaves the other processes running, for the next group. */
+static const grn_model *fit_group(const invocation *call, const grn_ranker *ranker,
+                                  const grn_dataset *view, const char *group)
+{
+    grn_job *job = make_job(call, ranker, view);
+    grn_result *result = NULL;
+    if (call->values[FLAG_CHECKPOINT])
+        check(grn_job_set_checkpoint(job, group_folder(call->values[FLAG_CHECKPOINT], group)));
+    share_job(job);
+    check_in_group(grn_job_run(job, &result), call, group);
+    own_result(result);
+    return grn_result_model(result);
+}
+
+static void predict_by_group(const invocation *call, const grn_ranker *ranker, const request *whole)
+{
+    const grn_grouping *groups = read_groups(call, whole->data);
+    prediction *made = allocate(grn_grouping_count(groups), sizeof *made);
+    for (int64_t group = 0; group < grn_grouping_count(groups); group++) {
+        const grn_dataset *view = view_group(groups, group);
+        request wanted = *whole;
+        wanted.model = fit_group(call, ranker, view, grn_grouping_name(groups, group));
+        /* Every group starts from the one sample. Its own group has it as adjusted there. */
+        if (grn_dataset_find_sample(view, call->values[FLAG_FROM]) >= 0)
+            wanted.data = view;
+        made[group] = predict(call, &wanted);
+    }
+    if (is_leader())
+        write_groups(call, groups, whole->data, made);
+}
+
 static void run(const invocation *call)
 {
     request wanted = parse_request(call);
     check_outputs(call);
-    (call->values[FLAG_MODEL] ? load_model : fit_model)(call, &wanted);
-    const double *initial =
-        call->values[FLAG_FROM] ? initial_state(&wanted, call->values[FLAG_FROM]) : NULL;
-
-    const int64_t genes = grn_model_gene_count(wanted.model),
-                  sets = wanted.sets ? grn_gene_sets_count(wanted.sets) : 1;
-    const int64_t rows_each = wanted.times ? wanted.time_count : 1;
-    double *states = allocate(sets * rows_each, (size_t)genes * sizeof *states);
-    double *times = wanted.times ? allocate(sets * rows_each, sizeof *times) : NULL;
-    for (int64_t set = 0; set < sets; set++) {
-        const int64_t *removed = grn_gene_sets_genes(wanted.sets, set),
-                      count = grn_gene_sets_size(wanted.sets, set);
-        double *out = states + set * rows_each * genes;
-        if (times) {
-            memcpy(times + set * rows_each, wanted.times, (size_t)rows_each * sizeof *times);
-            check(grn_model_predict_course(wanted.model, initial, removed, count, wanted.times,
-                                           rows_each, out));
-        } else {
-            check(grn_model_predict_knockout(wanted.model, removed, count, wanted.start, out));
+    if (call->values[FLAG_MODEL]) {
+        load_model(call, &wanted);
+    } else {
+        const grn_ranker *ranker = make_ranker(call, true);
+        load_data(call, &wanted);
+        if (call->values[FLAG_BY]) {
+            predict_by_group(call, ranker, &wanted);
+            return;
         }
+        wanted.model = grn_result_model(run_job(make_job(call, ranker, wanted.data)));
     }
-    check(grn_model_write_states(wanted.model, value_or(call, FLAG_OUTPUT, "-"), states, times,
-                                 sets * rows_each));
+    const prediction made = predict(call, &wanted);
+    check(grn_model_write_states(wanted.model, value_or(call, FLAG_OUTPUT, "-"), made.states,
+                                 made.times, made.rows));
     if (call->values[FLAG_SAVE_MODEL])
         check(grn_model_write(wanted.model, call->values[FLAG_SAVE_MODEL]));
 }
@@ -126,7 +228,8 @@ const subcommand predict_command = {
     .name = "predict",
     .usage = "(--knockouts FILE | --times T,T,...) [OPTION]... (INPUT | --model FILE)",
     .summary = "Predicts knock-outs of several genes, or a time course.",
-    .details = "With both --knockouts and --times, it writes one course for each set of genes.",
+    .details = "With both --knockouts and --times, it writes one course for each set of genes. "
+               "With --by, it fits a model to each group, and the first column names the group.",
     .examples =
         {{"grn predict --knockouts pairs.txt --save-model model.tsv -o predicted.tsv experiment",
           "Fit a model, keep it, and predict the steady state of each knock-out."},

@@ -17,7 +17,7 @@ typedef enum {
     PREVIOUS,
     STEP,
     COLUMN_COUNT
-} column;
+} grn_sheet_column;
 
 typedef struct grn_foreign_sheet {
     const char *name;

@@ -45,6 +45,23 @@ static grn_status keep_genes(const grn_reading *reading, const grn_names *all, g
     return GRN_OK;
 }
 
+/* Each of `genes` takes the annotations of the first of the `count` rows that is placed there. */
+static grn_status move_annotations(grn_reading *reading, const int64_t *places, int64_t count,
+                                   int64_t genes)
+{
+    const grn_annotations by_row = reading->annotations[GRN_AXIS_GENES];
+    int64_t *rows;
+    if (genes == count || by_row.count == 0)
+        return GRN_OK;
+    GRN_NEW(reading->pool, rows, genes);
+    for (int64_t row = count - 1; row >= 0; row--)
+        if (places[row] >= 0)
+            rows[places[row]] = row;
+    reading->annotations[GRN_AXIS_GENES] = (grn_annotations){0};
+    return grn_annotations_take(reading->pool, &by_row, rows, genes,
+                                &reading->annotations[GRN_AXIS_GENES]);
+}
+
 /* How often each name occurs, at its first place; and those that occur more than once. */
 static grn_status count_uses(grn_pool *pool, const grn_names *names, int64_t **uses,
                              grn_examples *repeated)
@@ -105,6 +122,7 @@ grn_status grn_name_features(grn_reading *reading, grn_features features)
             GRN_TRY(grn_names_append(genes, both && !*chosen->items[i] ? features.ids->items[i]
                                                                        : chosen->items[i]));
     reading->genes = genes;
+    GRN_TRY(move_annotations(reading, reading->places, chosen->count, genes->count));
     if (!both)
         return GRN_OK;
     GRN_TRY(GRN_READING_FACT(reading, "gene names", "%s, such as %s", by_id ? "ids" : "symbols",
@@ -112,6 +130,27 @@ grn_status grn_name_features(grn_reading *reading, grn_features features)
     return by_id || reading->request->duplicates != GRN_DUPLICATES_ERROR
                ? GRN_OK
                : add_ids(reading, features.ids);
+}
+
+static grn_status annotate_genes(grn_reading *reading, const char *name, const grn_names *texts)
+{
+    const grn_annotation *column;
+    GRN_TRY(grn_annotation_of_texts(reading->pool, name, texts->items, texts->count, &column));
+    return grn_annotations_put(reading->pool, &reading->annotations[GRN_AXIS_GENES], column);
+}
+
+grn_status grn_name_tenx_features(grn_reading *reading, grn_features features)
+{
+    bool differ = false;
+    for (int64_t i = 0; features.symbols && !differ && i < features.ids->count; i++)
+        differ = strcmp(features.symbols->items[i], features.ids->items[i]) != 0;
+    if (differ && reading->request->by_id)
+        GRN_TRY(annotate_genes(reading, "gene_symbols", features.symbols));
+    else if (differ)
+        GRN_TRY(annotate_genes(reading, "gene_ids", features.ids));
+    if (features.types)
+        GRN_TRY(annotate_genes(reading, "feature_types", features.types));
+    return grn_name_features(reading, features);
 }
 
 static grn_status refuse_repeat(const grn_reading *reading, int64_t repeat)
@@ -159,6 +198,7 @@ static grn_status merge(grn_reading *reading, grn_names *distinct)
         if (places[i] < earlier && reading->request->duplicates == GRN_DUPLICATES_FIRST)
             places[i] = -1;
     }
+    GRN_TRY(move_annotations(reading, places, reading->genes->count, distinct->count));
     return grn_matrix_buffer_merge_rows(&reading->matrix, places, distinct->count);
 }
 

@@ -151,7 +151,7 @@ static grn_status name_axes(parser *file)
                                file->genes_in_rows ? file->columns : file->rows, "S", &numbered));
         reading->samples = numbered;
     }
-    return grn_name_features(reading, features);
+    return grn_name_tenx_features(reading, features);
 }
 
 /* Takes what is not a plain count. Gives NaN for a gap that is allowed. */

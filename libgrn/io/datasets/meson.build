@@ -1,8 +1,10 @@
 sources += files(
+  'cells.c',
   'dream.c',
   'foreign_sheets.c',
   'formats.c',
   'gct.c',
+  'gene_sheet.c',
   'genes.c',
   'geo.c',
   'matrix_buffer.c',
@@ -19,7 +21,14 @@ sources += files(
   'tenx_names.c',
 )
 if hdf5_dep.found()
-  sources += files('hdf5/anndata.c', 'hdf5/h5_io.c', 'hdf5/layouts.c', 'hdf5/loom.c', 'hdf5/tenx.c')
+  sources += files(
+    'hdf5/anndata.c',
+    'hdf5/columns.c',
+    'hdf5/h5_io.c',
+    'hdf5/layouts.c',
+    'hdf5/loom.c',
+    'hdf5/tenx.c',
+  )
 else
   sources += files('hdf5/absent.c')
 endif

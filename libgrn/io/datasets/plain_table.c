@@ -267,7 +267,7 @@ grn_status grn_plain_table_read(grn_reading *reading, grn_lines *lines)
     GRN_TRY(grn_table_start(lines, GRN_ANY_SEPARATOR, &file.table));
     GRN_TRY(grn_table_skip_titles(&file.table));
     GRN_TRY(grn_rows_start(reading, &file.table, 0, &file.grid));
-    GRN_TRY(grn_rows_read(reading, &file.table, NULL, &file.grid));
+    GRN_TRY(grn_rows_read(reading, &file.table, NULL, NULL, &file.grid));
     GRN_TRY(classify_first_column(ctx, &file));
     GRN_TRY(refuse_text_column(&file));
     GRN_TRY(refuse_total(&file, true));

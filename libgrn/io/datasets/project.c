@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <sys/stat.h>
 
+#include "io/datasets/gene_sheet.h"
 #include "io/datasets/sheet.h"
 #include "io/folder.h"
 
@@ -97,27 +98,32 @@ grn_status grn_dataset_write(const grn_dataset *dataset, const char *folder)
         SAMPLES,
         REGULATORS,
         TARGETS,
-        GENES, /* these two are for sparse data */
+        GENES,
         BARCODES,
+        GENE_ANNOTATIONS,
         FILES
     };
-    const bool sparse = grn_dataset_has_sparse_entries(dataset);
-    const int count = sparse ? FILES : GENES;
-    const char *const names[FILES] = {sparse ? "matrix.mtx" : "expression.tsv",
-                                      "samples.tsv",
-                                      "regulators.txt",
-                                      "targets.txt",
-                                      "genes.tsv",
-                                      "barcodes.tsv"};
     GRN_REQUIRE(dataset, folder);
+    const bool sparse = grn_dataset_has_sparse_entries(dataset);
+    const char *const names[FILES] = {
+        [EXPRESSION] = sparse ? "matrix.mtx" : "expression.tsv",
+        [SAMPLES] = "samples.tsv",
+        [REGULATORS] = "regulators.txt",
+        [TARGETS] = "targets.txt",
+        [GENES] = sparse ? "genes.tsv" : NULL,
+        [BARCODES] = sparse ? "barcodes.tsv" : NULL,
+        [GENE_ANNOTATIONS] =
+            dataset->annotations[GRN_AXIS_GENES].count ? "gene_annotations.tsv" : NULL};
     GRN_SCRATCH(pool, dataset->object.pool.ctx);
     GRN_TRY(grn_names_check_distinct(pool.ctx, dataset->samples, "sample"));
     if (mkdir(folder, 0777) != 0 && errno != EEXIST)
         return GRN_FAIL_FILE(pool.ctx, "make the folder", folder);
     GRN_TRY(refuse_other_form(&pool, folder, sparse));
-    grn_writer *writers[FILES];
-    for (int file = 0; file < count; file++) {
+    grn_writer *writers[FILES] = {0};
+    for (int file = 0; file < FILES; file++) {
         const char *path;
+        if (!names[file])
+            continue;
         GRN_TRY(grn_path_join(&pool, folder, names[file], &path));
         GRN_TRY(grn_writer_open(&pool, path, &writers[file]));
     }
@@ -129,7 +135,10 @@ grn_status grn_dataset_write(const grn_dataset *dataset, const char *folder)
     GRN_TRY(grn_sheet_write(writers[SAMPLES], dataset));
     GRN_TRY(write_list(writers[REGULATORS], dataset->regulators.names));
     GRN_TRY(write_list(writers[TARGETS], dataset->targets.names));
-    for (int file = 0; file < count; file++)
-        GRN_TRY(grn_writer_commit(writers[file]));
+    if (writers[GENE_ANNOTATIONS])
+        GRN_TRY(grn_gene_sheet_write(writers[GENE_ANNOTATIONS], dataset));
+    for (int file = 0; file < FILES; file++)
+        if (writers[file])
+            GRN_TRY(grn_writer_commit(writers[file]));
     return GRN_OK;
 }

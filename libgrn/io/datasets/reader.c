@@ -6,6 +6,7 @@
 #include "core/options.h"
 #include "io/datasets/dream.h"
 #include "io/datasets/formats.h"
+#include "io/datasets/gene_sheet.h"
 #include "io/datasets/missing.h"
 #include "io/datasets/sheet.h"
 #include "io/folder.h"
@@ -158,7 +159,9 @@ grn_status grn_reader_read(const grn_reader *reader, const char *path, grn_datas
     for (int side = 0; side < SIDE_FILES; side++)
         sides[side] = grn_option_text(options, side);
     struct stat status;
-    if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+    const bool is_folder =
+        strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    if (is_folder)
         GRN_TRY(open_folder(&pool, path, &files));
 
     grn_sheet *sheet = NULL;
@@ -181,6 +184,8 @@ grn_status grn_reader_read(const grn_reader *reader, const char *path, grn_datas
     GRN_TRY(read_values(&pool, path, &files, &request, sheet, &data));
     if (sheet)
         GRN_TRY(grn_sheet_apply(sheet, data));
+    if (is_folder)
+        GRN_TRY(grn_gene_sheet_apply(path, data));
     GRN_TRY(grn_resolve_missing(&pool, request.missing, path, &data));
     if (regulators)
         GRN_TRY(grn_dataset_select(data, regulators, "regulators", &data->regulators));

@@ -81,6 +81,9 @@ grn_status grn_reading_orient(grn_reading *reading, grn_orientation usual)
     reading->samples = reading->genes;
     reading->genes = genes;
     reading->gene_lines = NULL;
+    const grn_annotations of_genes = reading->annotations[GRN_AXIS_SAMPLES];
+    reading->annotations[GRN_AXIS_SAMPLES] = reading->annotations[GRN_AXIS_GENES];
+    reading->annotations[GRN_AXIS_GENES] = of_genes;
     GRN_TRY(grn_matrix_buffer_transpose(&reading->matrix));
     return grn_reading_note_orientation(reading, given, "the option genes-in, against the format");
 }
@@ -138,6 +141,11 @@ grn_status grn_reading_finish(grn_pool *pool, grn_reading *reading, grn_dataset 
     }
     GRN_TRY(grn_names_intern_all(data->sources, reading->sources));
     GRN_TRY(grn_facts_copy(own, &reading->facts, &data->facts));
-    return reading->times ? grn_add_series_by_time(data, 0, reading->times, data->samples->count)
-                          : GRN_OK;
+    for (int axis = 0; axis < GRN_AXES; axis++)
+        GRN_TRY(grn_annotations_take(own, &reading->annotations[axis], NULL, 0,
+                                     &data->annotations[axis]));
+    if (!reading->times)
+        return GRN_OK;
+    GRN_TRY(grn_add_series_by_time(data, 0, reading->times, data->samples->count));
+    return grn_dataset_set_numeric_annotation(data, GRN_AXIS_SAMPLES, "time", reading->times);
 }

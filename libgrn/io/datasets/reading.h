@@ -51,6 +51,7 @@ typedef struct grn_reading {
     const double *times; /* of the samples, or NULL */
     grn_names *sources;
     grn_facts facts;
+    grn_annotations annotations[GRN_AXES]; /* the genes' are by feature until those are named */
 } grn_reading;
 
 #define GRN_READING_FAIL(reading, line, ...)                                                       \

@@ -13,11 +13,14 @@ grn_status grn_rows_start(grn_reading *reading, grn_table *table, int64_t skippe
     return GRN_OK;
 }
 
-grn_status grn_rows_read(grn_reading *reading, grn_table *table, const char *last, grn_grid *grid)
+grn_status grn_rows_read(grn_reading *reading, grn_table *table, const char *last, grn_cells *notes,
+                         grn_grid *grid)
 {
     double *values;
     GRN_NEW(reading->pool, values, grid->columns->count);
     while (table->count > 0 && !(last && grn_text_is(table->fields[0], last))) {
+        if (notes)
+            GRN_TRY(grn_cells_add(notes, table, 1 + grid->skipped));
         GRN_TRY(grn_grid_take_row(table, grid, values));
         GRN_TRY(grn_matrix_buffer_add_row(&reading->matrix, values));
     }

@@ -29,6 +29,31 @@ static inline const char *as_table(const grn_dataset *data)
     return text;
 }
 
+/* Such as "type: 'a' NA; age: 1 2.5". */
+static inline const char *annotations_of(const grn_dataset *data, grn_axis axis)
+{
+    const int64_t rows =
+        (axis == GRN_AXIS_GENES ? grn_dataset_gene_count : grn_dataset_sample_count)(data);
+    double *numbers = zeroed(rows, sizeof *numbers);
+    const char *text = "";
+    for (int64_t i = 0; i < grn_dataset_annotation_count(data, axis); i++) {
+        const bool numeric = grn_dataset_annotation_is_numeric(data, axis, i);
+        text =
+            format_text("%s%s%s:", text, i ? "; " : "", grn_dataset_annotation_name(data, axis, i));
+        if (numeric)
+            OK(grn_dataset_copy_annotation(data, axis, i, numbers));
+        for (int64_t row = 0; row < rows; row++) {
+            const char *label = grn_dataset_annotation_text(data, axis, i, row);
+            if (numeric ? isnan(numbers[row]) : !label)
+                text = format_text("%s NA", text);
+            else
+                text = numeric ? format_text("%s %g", text, numbers[row])
+                               : format_text("%s '%s'", text, label);
+        }
+    }
+    return text;
+}
+
 static inline void expect_refusal(const char *path, const char *const *settings, grn_status status,
                                   const char *words)
 {

@@ -1,4 +1,5 @@
 suites += [
+  'io/datasets/test_annotations',
   'io/datasets/test_expression',
   'io/datasets/test_formats',
   'io/datasets/test_large',

@@ -168,6 +168,70 @@ START_TEST(anndata_names_may_be_categorical_or_nullable)
 }
 END_TEST
 
+START_TEST(anndata_columns_are_annotations_and_odd_ones_are_left_out)
+{
+    start_anndata("csr_matrix");
+    const hid_t boolean = H5Tenum_create(H5T_NATIVE_CHAR);
+    EXPECT(H5Tenum_insert(boolean, "FALSE", &(char){0}) >= 0 &&
+           H5Tenum_insert(boolean, "TRUE", &(char){1}) >= 0);
+    put("obs/a", H5T_NATIVE_FLOAT, 2, 0, (float[]){0.1F, INFINITY});
+    put("obs/b/categories", H5T_NATIVE_INT, 2, 0, (int[]){7, 3});
+    put("obs/b/codes", H5T_NATIVE_INT, 2, 0, (int[]){-1, 1});
+    put("obs/c/values", H5T_NATIVE_INT, 2, 0, (int[]){1, 5});
+    put("obs/c/mask", boolean, 2, 0, (char[]){1, 0});
+    put("obs/d", boolean, 2, 0, (char[]){1, 0});
+    put_texts("obs/__categories/e", LIST("x", "y"));
+    put("obs/e", H5T_NATIVE_INT, 2, 0, (int[]){1, 0});
+    put("obs/f", H5T_NATIVE_INT64, 2, 0, (int64_t[]){INT64_MAX, INT64_MAX - 1});
+    put("obs/matrix", H5T_NATIVE_INT, 2, 2, NULL);
+    put("obs/short", H5T_NATIVE_INT, 1, 0, NULL);
+    put_texts("obs/uncoded/categories", LIST("x"));
+    put("obs/uncoded/codes", H5T_NATIVE_INT, 2, 0, (int[]){0, 1});
+    put("obs/vast/categories", H5T_NATIVE_INT, INT64_C(1) << 40, 0, NULL);
+    put("obs/vast/codes", H5T_NATIVE_INT, 2, 0, NULL);
+    EXPECT(H5Lcreate_soft("/nowhere", file, "obs/lost", links, H5P_DEFAULT) >= 0);
+    put_texts("var/feature_types", LIST("Gene Expression", "Peaks", "Gene Expression"));
+    put("var/length", H5T_NATIVE_INT, 3, 0, (int[]){10, 20, 30});
+    EXPECT(H5Tclose(boolean) >= 0);
+    const grn_dataset *data = read_data(finish(), NULL);
+    SAME_TEXT(annotations_of(data, GRN_AXIS_SAMPLES),
+              "a: 0.1 NA; b: NA '3'; c: NA 5; d: 'true' 'false'; e: 'y' 'x'; "
+              "f: '9223372036854775807' '9223372036854775806'");
+    CONTAINS(annotations_of(data, GRN_AXIS_GENES), "; length: 10 30");
+    CONTAINS(logged, "is left out: lost, matrix, short, uncoded, vast");
+    grn_dataset *first = NULL;
+    OK(grn_dataset_where(data, "a", LIST("0.1"), 1, &first));
+    SAME_TEXT(as_table(keep(first)), "c1; a 1; c 3");
+
+    const char *sheet = write_file("sheet", "sample,b,g\nc2,u,1\nc1,v,2\n");
+    data = read_data(path_to("data"), LIST("samples", sheet));
+    CONTAINS(annotations_of(data, GRN_AXIS_SAMPLES), "a: 0.1 NA; b: 'v' 'u'; c: ");
+    CONTAINS(annotations_of(data, GRN_AXIS_SAMPLES), "; g: 2 1");
+    CONTAINS(annotations_of(read_data(path_to("data"), LIST("genes-in", "rows")), GRN_AXIS_SAMPLES),
+             "length: 10 30");
+}
+END_TEST
+
+START_TEST(loom_attributes_are_annotations)
+{
+    start();
+    put("matrix", H5T_NATIVE_DOUBLE, 3, 2, BY_GENE);
+    put_texts("row_attrs/Gene", GENES);
+    put_texts("row_attrs/Accession", LIST("E1", "E2", "E3"));
+    put_texts("col_attrs/CellID", CELLS);
+    put_fixed_texts("col_attrs/Class", LIST("&#947;&#948; T", "B"));
+    put("col_attrs/Embedding", H5T_NATIVE_FLOAT, 2, 2, NULL);
+    put("col_attrs/nUMI", H5T_NATIVE_UINT, 2, 0, (unsigned[]){4, 6});
+    const grn_dataset *data = read_data(finish(), NULL);
+    SAME_TEXT(annotations_of(data, GRN_AXIS_SAMPLES), "Class: '\u03b3\u03b4 T' 'B'; nUMI: 4 6");
+    SAME_TEXT(annotations_of(data, GRN_AXIS_GENES), "Accession: 'E1' 'E2' 'E3'");
+    SAME_TEXT(annotations_of(read_data(path_to("data"), LIST("gene-names", "ids")), GRN_AXIS_GENES),
+              "Gene: 'a' 'b' 'c'");
+    CONTAINS(logged,
+             "what in col_attrs is not a readable list of text or numbers is left out: Embedding");
+}
+END_TEST
+
 START_TEST(old_anndata_has_arrays_of_records)
 {
     typedef struct {
@@ -186,6 +250,8 @@ START_TEST(old_anndata_has_arrays_of_records)
     put("X", H5T_NATIVE_DOUBLE, 2, 3, BY_CELL);
     put("raw.X", H5T_NATIVE_DOUBLE, 2, 1, (double[]){8, 9});
     SAME_TEXT(as_table(read_data(finish(), NULL)), EXPECTED);
+    SAME_TEXT(annotations_of(read_data(path_to("data"), NULL), GRN_AXIS_GENES),
+              "gene_symbols: 'a' 'b' 'c'");
     SAME_TEXT(as_table(read_data(path_to("data"), LIST("layer", "raw", "gene-names", "ids"))),
               "c1 c2; E2 8 9");
 }
@@ -420,7 +486,8 @@ START_TEST(a_dense_array_needs_only_the_room_of_what_is_not_zero)
 }
 END_TEST
 
-SUITE(anndata_reads_in_each_encoding, anndata_layers_and_raw_are_chosen_by_name,
+SUITE(anndata_columns_are_annotations_and_odd_ones_are_left_out, loom_attributes_are_annotations,
+      anndata_reads_in_each_encoding, anndata_layers_and_raw_are_chosen_by_name,
       anndata_names_may_be_categorical_or_nullable, old_anndata_has_arrays_of_records,
       loom_has_genes_in_rows_and_escapes_its_names, tenx_files_read_in_both_versions,
       bad_files_are_refused_quietly_and_leave_nothing_open, two_contexts_read_at_once,

@@ -12,10 +12,12 @@ static grn_status try_sheet(const char *sheet, grn_dataset **data)
                        LIST("samples", write_file("sheet.txt", sheet)), data);
 }
 
-/* The sheet that the library would write, without its header. */
+/* The sheet that the library would write, without its header or any annotations. */
 static const char *describe(const grn_dataset *data)
 {
-    OK(grn_dataset_write(data, path_to("written")));
+    grn_dataset bare = *data;
+    bare.annotations[GRN_AXIS_SAMPLES] = (grn_annotations){0};
+    OK(grn_dataset_write(&bare, path_to("written")));
     return strchr(read_file(path_to("written/samples.tsv")), '\n') + 1;
 }
 
@@ -41,7 +43,7 @@ START_TEST(sheets_as_people_save_them_read_alike)
                                         "t0\tfalse\t\t\t\theat\t1\t0\t\t\n"
                                         "t1\tfalse\t\t\t\t\t1\t2.5\t\t\n");
     }
-    CONTAINS(logged, "columns are not used: Notes");
+    CONTAINS(logged, "columns serve only --where, --adjust and --by: Notes");
 
     grn_dataset *data = NULL;
     OK(try_sheet("sample,series,time\nw,,\nk,,\nd,,5\nt0,x,0\nt1,X,1\n", &data));
@@ -79,7 +81,10 @@ START_TEST(sheets_that_do_not_line_up_are_refused)
         {"sample,series,time\nw,,\nk,,\nd,,\nt0,x,0\nt1,x,2h\n",
          "line 6: sample t1 needs a number for its time"},
         {"sample,previous,step\nw,,\nk,,\nd,,\nt0,,\nt1,t0,0\n", "line 6: sample t1 must come"},
-        {"name,kind\nw,control\n", "a column named sample"},
+        {"name,kind\nx,control\n", "a column named sample"},
+        {"name,kind\nw,control\n", "4 of 5 samples have no row"},
+        {"name,kind\nw,a\nk,b,c\nd,a\n", "line 3: the table is ragged"},
+        {"", "needs a header"},
     };
     for (int64_t i = 0; i < GRN_COUNT(cases); i++) {
         grn_dataset *data = NULL;

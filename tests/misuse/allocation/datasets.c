@@ -68,6 +68,34 @@ static void build_sparse_data(const char *folder)
     note_data(copy);
 }
 
+static void count_release(void *releases)
+{
+    ++*(int *)releases;
+}
+
+static void wrap_arrays(const char *unused)
+{
+    (void)unused;
+    static const int32_t offsets[] = {0, 1, 3}, indexes[] = {1, 0, 1};
+    static const float values[] = {1, 2, 3, 4};
+    static int releases;
+    releases = 0;
+    MAKE(dataset, dense,
+         grn_dataset_wrap_dense(own, 2, 2, NULL, NULL, values, GRN_FLOAT32, 2, 1, count_release,
+                                &releases, &dense));
+    MAKE(dataset, rows,
+         grn_dataset_wrap_csr(own, 2, 2, NULL, NULL, offsets, GRN_INT32, indexes, GRN_INT32, values,
+                              GRN_FLOAT32, count_release, &releases, &rows));
+    EQUAL(releases, 0);
+    MAKE(dataset, columns,
+         grn_dataset_wrap_csc(own, 2, 2, NULL, NULL, offsets, GRN_INT32, indexes, GRN_INT32, values,
+                              GRN_FLOAT32, count_release, &releases, &columns));
+    EQUAL(releases, 1);
+    note_data(dense);
+    note_data(rows);
+    note_data(columns);
+}
+
 static void prepare(const char *name)
 {
     for (int sparse = 0; sparse < 2; sparse++) {
@@ -137,6 +165,7 @@ void exhaust_datasets(void)
 {
     exhaust(build_data, path_to("dense"));
     exhaust(build_sparse_data, path_to("sparse"));
+    exhaust(wrap_arrays, "arrays");
     exhaust_each(prepare, grn_preparation_list);
     exhaust(take_subsets, "subsets");
     exhaust(take_views, path_to("view"));
@@ -171,17 +200,19 @@ void exhaust_readers(void)
         LIST("duplicates", "first", "missing", "drop-samples", "samples",
              write_file("sheet", "sample,previous,step,other\na,,,\nb,a,1,\nc,b,1,\n")),
         LIST("duplicates", "suffix", "missing", "mean", "regulators", write_file("list", "A\nZ\n"),
-             "prior", write_file("prior", "A,B\n"))};
+             "prior", write_file("prior", "A,B\n")),
+        LIST("duplicates", "sum", "missing", "zero", "samples",
+             write_file("batches", "batch,id\n1,a\n1,b\n2,c\n"))};
     for (int64_t i = 0; i < GRN_COUNT(repairs); i++) {
         reader_settings = repairs[i];
         exhaust(read_with_options, table);
     }
     reader_settings = LIST("genes-in", "rows");
-    for (const char *const *text = LIST(
-             "#1.2\n1 2\nName Description a b\nA x 1 2\n",
-             "!Series_title "
-             "x\n!series_matrix_table_begin\nID_REF\ta\tb\nA\t1\t2\n!series_matrix_table_end\n",
-             "%%MatrixMarket matrix array real general\n2 1\n1\n2\n");
+    for (const char *const *text =
+             LIST("#1.3\n1 2 1 1\nid note a b\ntype na u v\nA x 1 2\n",
+                  "!Sample_geo_accession\ta\tb\n!Sample_characteristics_ch1\tage: 1\tage: 2\n"
+                  "!series_matrix_table_begin\nID_REF\ta\tb\nA\t1\t2\n!series_matrix_table_end\n",
+                  "%%MatrixMarket matrix array real general\n2 1\n1\n2\n");
          *text; text++)
         exhaust(read_with_options, write_file("table", *text));
     reader_settings = LIST("missing", "zero");

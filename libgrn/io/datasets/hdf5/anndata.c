@@ -1,43 +1,12 @@
 /* AnnData: cells x genes in X, with the data frames obs and var. Before version 0.7 a data frame
  * was an array of records, and until 0.8 categories were kept apart from their column. */
+#include "io/datasets/hdf5/columns.h"
 #include "io/datasets/hdf5/layouts.h"
 
-static grn_status decode(grn_pool *pool, const grn_h5 *codes, const grn_h5 *categories,
-                         int64_t count, const grn_names **texts)
-{
-    const grn_names *known;
-    grn_names *decoded;
-    int64_t *numbers;
-    GRN_TRY(grn_h5_read_texts(categories, -1, codes->pool, &known));
-    GRN_TRY(grn_h5_read_integers(codes, count, &numbers));
-    GRN_TRY(grn_names_new(pool, &decoded));
-    for (int64_t i = 0; i < count; i++) {
-        if (numbers[i] >= known->count)
-            return GRN_H5_FAIL(codes, "%s holds the code %lld, which has no category", codes->name,
-                               (long long)numbers[i]);
-        GRN_TRY(grn_names_append(decoded, numbers[i] < 0 ? "" : known->items[numbers[i]]));
-    }
-    *texts = decoded;
-    return GRN_OK;
-}
-
-static grn_status read_nullable(grn_pool *pool, const grn_h5 *column, int64_t count,
-                                const grn_names **texts)
-{
-    grn_h5 values, mask;
-    const grn_names *all;
-    grn_names *present;
-    int64_t *absent;
-    GRN_TRY(grn_h5_get(column, "values", &values));
-    GRN_TRY(grn_h5_get(column, "mask", &mask));
-    GRN_TRY(grn_h5_read_texts(&values, count, column->pool, &all));
-    GRN_TRY(grn_h5_read_integers(&mask, count, &absent));
-    GRN_TRY(grn_names_new(pool, &present));
-    for (int64_t i = 0; i < count; i++)
-        GRN_TRY(grn_names_append(present, absent[i] ? "" : all->items[i]));
-    *texts = present;
-    return GRN_OK;
-}
+/* The lists that make up a column. A categorical one has codes, and a nullable one a mask. */
+typedef struct {
+    grn_h5 values, codes, mask;
+} stored_column;
 
 static grn_status find_old_categories(const grn_h5 *root, const grn_h5 *frame, const grn_h5 *column,
                                       grn_h5 *categories)
@@ -48,36 +17,100 @@ static grn_status find_old_categories(const grn_h5 *root, const grn_h5 *frame, c
                column->field ? "_categories" : "");
     GRN_TRY(column->field ? grn_h5_find(root, "uns", &store)
                           : grn_h5_find(frame, "__categories", &store));
+    store.pool = column->pool;
     return grn_h5_find(&store, name, categories);
+}
+
+static grn_status find_lists(const grn_h5 *root, const grn_h5 *frame, const grn_h5 *column,
+                             stored_column *lists)
+{
+    lists->codes.id = lists->mask.id = H5I_INVALID_HID;
+    if (!grn_h5_is_group(column)) {
+        GRN_TRY(find_old_categories(root, frame, column, &lists->values));
+        *(grn_h5_exists(&lists->values) ? &lists->codes : &lists->values) = *column;
+        return GRN_OK;
+    }
+    GRN_TRY(grn_h5_find(column, "codes", &lists->codes));
+    if (!grn_h5_exists(&lists->codes)) {
+        GRN_TRY(grn_h5_get(column, "values", &lists->values));
+        return grn_h5_get(column, "mask", &lists->mask);
+    }
+    GRN_TRY(grn_h5_get(column, "categories", &lists->values));
+    const grn_h5 categories = lists->values; /* may be nullable, though no category is null */
+    return grn_h5_is_group(&categories) ? grn_h5_get(&categories, "values", &lists->values)
+                                        : GRN_OK;
+}
+
+/* How many items the list of values must have, or -1 for any number. */
+static int64_t values_needed(const stored_column *lists, int64_t count)
+{
+    return grn_h5_exists(&lists->codes) ? -1 : count;
+}
+
+/* Which of the `values` values each row has, or -1 for none. NULL if each has its own. */
+static grn_status read_places(const stored_column *lists, int64_t count, int64_t values,
+                              int64_t **places)
+{
+    const bool coded = grn_h5_exists(&lists->codes);
+    *places = NULL;
+    if (!coded && !grn_h5_exists(&lists->mask))
+        return GRN_OK;
+    GRN_TRY(grn_h5_read_integers(coded ? &lists->codes : &lists->mask, count, places));
+    for (int64_t row = 0, *place = *places; row < count; row++, place++) {
+        if (!coded)
+            *place = *place ? -1 : row;
+        if (*place >= values)
+            return GRN_H5_FAIL(&lists->codes, "%s holds the code %lld, which has no category",
+                               lists->codes.name, (long long)*place);
+    }
+    return GRN_OK;
 }
 
 /* The first of the columns `names` that the frame has, or NULL. A missing text is "". */
 static grn_status read_column(grn_pool *pool, const grn_h5 *root, const grn_h5 *frame,
                               const char *const *names, int64_t count, const grn_names **texts)
 {
-    grn_h5 column, categories, codes;
+    grn_h5 column;
+    stored_column lists;
+    const grn_names *values;
+    grn_names *by_row;
+    int64_t *places;
     *texts = NULL;
     GRN_TRY(grn_h5_find_any(frame, names, &column));
     if (!grn_h5_exists(&column))
         return GRN_OK;
-    if (!grn_h5_is_group(&column)) {
-        GRN_TRY(find_old_categories(root, frame, &column, &categories));
-        return grn_h5_exists(&categories) ? decode(pool, &column, &categories, count, texts)
-                                          : grn_h5_read_texts(&column, count, pool, texts);
+    GRN_TRY(find_lists(root, frame, &column, &lists));
+    GRN_TRY(grn_h5_read_texts(&lists.values, values_needed(&lists, count), column.pool, &values));
+    GRN_TRY(read_places(&lists, count, values->count, &places));
+    if (!places) {
+        *texts = values;
+        return grn_pool_hold(pool, values);
     }
-    GRN_TRY(grn_h5_find(&column, "codes", &codes));
-    if (!grn_h5_exists(&codes))
-        return read_nullable(pool, &column, count, texts);
-    GRN_TRY(grn_h5_get(&column, "categories", &categories));
-    if (grn_h5_is_group(&categories)) { /* nullable, though no category is null */
-        const grn_h5 nullable = categories;
-        GRN_TRY(grn_h5_get(&nullable, "values", &categories));
-    }
-    return decode(pool, &codes, &categories, count, texts);
+    GRN_TRY(grn_names_new(pool, &by_row));
+    for (int64_t row = 0; row < count; row++)
+        GRN_TRY(grn_names_append(by_row, places[row] < 0 ? "" : values->items[places[row]]));
+    *texts = by_row;
+    return GRN_OK;
 }
 
-static grn_status read_index(grn_pool *pool, const grn_h5 *root, const grn_h5 *frame, int64_t count,
-                             const grn_names **texts)
+/* Categories are labels, even if they are numbers. */
+static grn_status read_annotation(const grn_h5_columns *columns, const grn_h5 *member,
+                                  const char *name, const grn_annotation **column)
+{
+    stored_column lists;
+    int64_t *places;
+    GRN_TRY(find_lists(columns->root, columns->group, member, &lists));
+    GRN_TRY(
+        grn_h5_read_annotation(&lists.values, name, values_needed(&lists, columns->count), column));
+    if (grn_h5_exists(&lists.codes))
+        GRN_TRY(grn_annotation_make_text(member->pool, column));
+    GRN_TRY(read_places(&lists, columns->count, (*column)->count, &places));
+    return places ? grn_annotation_take_rows(member->pool, places, columns->count, column) : GRN_OK;
+}
+
+/* Gives the index, and makes annotations of the other columns. */
+static grn_status read_frame(grn_reading *reading, const grn_h5 *root, const grn_h5 *frame,
+                             grn_axis axis, int64_t count, const grn_names **index)
 {
     const char *name;
     GRN_TRY(grn_h5_text_attribute(frame, "_index", &name));
@@ -86,8 +119,13 @@ static grn_status read_index(grn_pool *pool, const grn_h5 *root, const grn_h5 *f
         GRN_TRY(grn_h5_list(frame, &fields));
         name = fields->count ? fields->items[0] : "";
     }
-    GRN_TRY(read_column(pool, root, frame, GRN_H5_NAMES(name), count, texts));
-    return *texts ? GRN_OK : GRN_H5_FAIL(frame, "%s has no index of names", frame->name);
+    GRN_TRY(read_column(axis == GRN_AXIS_SAMPLES ? reading->pool : root->pool, root, frame,
+                        GRN_H5_NAMES(name), count, index));
+    if (!*index)
+        return GRN_H5_FAIL(frame, "%s has no index of names", frame->name);
+    return grn_h5_annotate(reading,
+                           &(grn_h5_columns){root, frame, axis, count,
+                                             GRN_H5_NAMES(name, "__categories"), read_annotation});
 }
 
 /* The index holds symbols, unless Scanpy or CELLxGENE has put them in a column. */
@@ -97,7 +135,7 @@ static grn_status read_genes(grn_reading *reading, const grn_h5 *root, const grn
     grn_pool *pool = root->pool;
     grn_features features;
     const grn_names *index;
-    GRN_TRY(read_index(pool, root, frame, count, &index));
+    GRN_TRY(read_frame(reading, root, frame, GRN_AXIS_GENES, count, &index));
     GRN_TRY(read_column(pool, root, frame, GRN_H5_NAMES("gene_symbols", "feature_name"), count,
                         &features.symbols));
     GRN_TRY(read_column(pool, root, frame, GRN_H5_NAMES("gene_ids", "gene_id", "feature_id"), count,
@@ -166,7 +204,7 @@ grn_status grn_anndata_read(grn_reading *reading, const grn_h5 *root)
     GRN_TRY(choose_matrix(reading, root, &matrix.object, &genes));
     GRN_TRY(describe_matrix(reading, &matrix));
     GRN_TRY(grn_h5_get(root, "obs", &cells));
-    GRN_TRY(read_index(reading->pool, root, &cells, matrix.samples, &reading->samples));
+    GRN_TRY(read_frame(reading, root, &cells, GRN_AXIS_SAMPLES, matrix.samples, &reading->samples));
     GRN_TRY(read_genes(reading, root, &genes, matrix.genes));
     GRN_TRY(grn_h5_matrix_read(reading, &matrix));
     return grn_reading_orient(reading, GRN_GENES_IN_COLUMNS);

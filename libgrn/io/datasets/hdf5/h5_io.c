@@ -333,7 +333,22 @@ grn_status grn_h5_read(const grn_h5 *array, hid_t type, int64_t first, int64_t c
     return status == GRN_OK ? GRN_OK : explain_filters(&pool, array, status);
 }
 
-static grn_status measure_list(const grn_h5 *array, int64_t *count)
+grn_status grn_h5_kind_of(const grn_h5 *array, grn_h5_kind *kind)
+{
+    GRN_SCRATCH(pool, array->pool->ctx);
+    hid_t type;
+    GRN_TRY(item_type(&pool, array, &type));
+    const H5T_class_t class = H5Tget_class(type);
+    if (class == H5T_ENUM && H5Tget_member_index(type, "TRUE") >= 0)
+        *kind = GRN_H5_BOOLEANS;
+    else
+        *kind = class == H5T_INTEGER ? GRN_H5_INTEGERS
+                : class == H5T_FLOAT ? GRN_H5_REALS
+                                     : GRN_H5_OTHER;
+    return GRN_OK;
+}
+
+grn_status grn_h5_measure_list(const grn_h5 *array, int64_t *count)
 {
     int64_t length;
     GRN_TRY(grn_h5_shape(array, 1, &length));
@@ -346,7 +361,7 @@ static grn_status measure_list(const grn_h5 *array, int64_t *count)
 
 grn_status grn_h5_read_integers(const grn_h5 *array, int64_t count, int64_t **integers)
 {
-    GRN_TRY(measure_list(array, &count));
+    GRN_TRY(grn_h5_measure_list(array, &count));
     GRN_NEW(array->pool, *integers, count);
     return grn_h5_read(array, H5T_NATIVE_INT64, 0, count, *integers);
 }
@@ -369,7 +384,7 @@ grn_status grn_h5_read_texts(const grn_h5 *array, int64_t count, grn_pool *pool,
     GRN_SCRATCH(scratch, pool->ctx);
     grn_names *made;
     hid_t stored;
-    GRN_TRY(measure_list(array, &count));
+    GRN_TRY(grn_h5_measure_list(array, &count));
     GRN_TRY(item_type(&scratch, array, &stored));
     GRN_TRY(grn_names_new(pool, &made));
     *texts = made;

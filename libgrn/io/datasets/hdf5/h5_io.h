@@ -50,6 +50,18 @@ GRN_MUST_CHECK grn_status grn_h5_pair_attribute(const grn_h5 *object, const char
 /* Fails unless it is an array of `rank` dimensions, which is 1 or 2. */
 GRN_MUST_CHECK grn_status grn_h5_shape(const grn_h5 *array, int rank, int64_t *shape);
 
+/* Sets `*count` to the length of a list, and fails if it was another, other than -1. */
+GRN_MUST_CHECK grn_status grn_h5_measure_list(const grn_h5 *array, int64_t *count);
+
+typedef enum {
+    GRN_H5_INTEGERS,
+    GRN_H5_REALS,
+    GRN_H5_BOOLEANS, /* an enumeration of FALSE and TRUE, as h5py writes */
+    GRN_H5_OTHER
+} grn_h5_kind;
+
+GRN_MUST_CHECK grn_status grn_h5_kind_of(const grn_h5 *array, grn_h5_kind *kind);
+
 /* How many rows are compressed together, or 1. */
 GRN_MUST_CHECK grn_status grn_h5_chunk_rows(const grn_h5 *array, int64_t *rows);
 

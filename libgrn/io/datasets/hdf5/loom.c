@@ -2,6 +2,7 @@
  * those are conventions, of loompy and of the tools that export to it. */
 #include <stdlib.h>
 
+#include "io/datasets/hdf5/columns.h"
 #include "io/datasets/hdf5/layouts.h"
 
 static const char *const SYMBOLS[] = {"Gene", "gene", "var_names", "gene_names", "gene_name", NULL};
@@ -36,6 +37,22 @@ static void unescape(char *text)
     *to = '\0';
 }
 
+static grn_status unescape_all(grn_pool *pool, const char *const *escaped, int64_t count,
+                               const grn_names **texts)
+{
+    GRN_SCRATCH(scratch, pool->ctx);
+    grn_names *plain;
+    GRN_TRY(grn_names_new(pool, &plain));
+    for (int64_t i = 0; i < count; i++) {
+        char *text;
+        GRN_NEW_TEXT(&scratch, text, escaped[i]);
+        unescape(text);
+        GRN_TRY(grn_names_append(plain, text));
+    }
+    *texts = plain;
+    return GRN_OK;
+}
+
 /* Gives NULL if the group has none of `names`. */
 static grn_status read_attribute(grn_pool *pool, const grn_h5 *group, const char *const *names,
                                  int64_t count, const grn_names **texts)
@@ -43,21 +60,36 @@ static grn_status read_attribute(grn_pool *pool, const grn_h5 *group, const char
     GRN_SCRATCH(scratch, pool->ctx);
     grn_h5 list;
     const grn_names *escaped;
-    grn_names *plain;
     *texts = NULL;
     GRN_TRY(grn_h5_find_any(group, names, &list));
     if (!grn_h5_exists(&list))
         return GRN_OK;
     GRN_TRY(grn_h5_read_texts(&list, count, &scratch, &escaped));
-    GRN_TRY(grn_names_new(pool, &plain));
-    for (int64_t i = 0; i < count; i++) {
-        char *text;
-        GRN_NEW_TEXT(&scratch, text, escaped->items[i]);
-        unescape(text);
-        GRN_TRY(grn_names_append(plain, text));
-    }
-    *texts = plain;
-    return GRN_OK;
+    return unescape_all(pool, escaped->items, count, texts);
+}
+
+static grn_status read_annotation(const grn_h5_columns *columns, const grn_h5 *member,
+                                  const char *name, const grn_annotation **column)
+{
+    const char **escaped;
+    const grn_names *texts;
+    GRN_TRY(grn_h5_read_annotation(member, name, columns->count, column));
+    if (!(*column)->labels)
+        return GRN_OK;
+    GRN_TRY(grn_annotation_as_texts(member->pool, *column, &escaped));
+    GRN_TRY(unescape_all(member->pool, escaped, columns->count, &texts));
+    return grn_annotation_of_texts(member->pool, name, texts->items, texts->count, column);
+}
+
+/* The first of `names` that the group has names its rows, and so is not an annotation too. */
+static grn_status annotate(grn_reading *reading, const grn_h5 *root, const grn_h5 *group,
+                           const char *const *names, grn_axis axis, int64_t count)
+{
+    grn_h5 list;
+    GRN_TRY(grn_h5_find_any(group, names, &list));
+    return grn_h5_annotate(reading, &(grn_h5_columns){root, group, axis, count,
+                                                      GRN_H5_NAMES(strrchr(list.name, '/') + 1),
+                                                      read_annotation});
 }
 
 static grn_status read_names(grn_reading *reading, const grn_h5 *root, const grn_h5_matrix *matrix)
@@ -76,6 +108,9 @@ static grn_status read_names(grn_reading *reading, const grn_h5 *root, const grn
         GRN_TRY(grn_names_from(reading->pool, NULL, matrix->samples, "S", &numbered));
         reading->samples = numbered;
     }
+    const bool by_id = features.ids && (reading->request->by_id || !features.symbols);
+    GRN_TRY(annotate(reading, root, &columns, CELLS, GRN_AXIS_SAMPLES, matrix->samples));
+    GRN_TRY(annotate(reading, root, &rows, by_id ? IDS : SYMBOLS, GRN_AXIS_GENES, matrix->genes));
     return grn_name_features(reading, features);
 }
 

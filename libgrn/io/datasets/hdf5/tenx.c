@@ -55,7 +55,7 @@ grn_status grn_tenx_read(grn_reading *reading, const grn_h5 *root)
     if (typed)
         GRN_TRY(read_list(root->pool, lists, "feature_type", matrix.genes, &features.types));
     GRN_TRY(read_list(reading->pool, group, "barcodes", matrix.samples, &reading->samples));
-    GRN_TRY(grn_name_features(reading, features));
+    GRN_TRY(grn_name_tenx_features(reading, features));
     GRN_TRY(grn_h5_matrix_read(reading, &matrix));
     return grn_reading_orient(reading, GRN_GENES_IN_ROWS);
 }
