@@ -64,6 +64,7 @@ class Study(CommandTest):
         self.assertIn(["sample annotation", "age, numbers: from 20 to 48.5"], facts)
         self.assertIn(["sample annotation", "type, text: B (10), CD4+ T, naive (10), a=b/../c (10)"], facts)
         self.assertEqual(groups, [["group", "samples"], *([name, "10"] for name in TYPES)])
+        self.assertIn("\n20.5\t1 (too few for the covariates)\n", self.grn("inspect --adjust batch --by age study"))
 
     def test_prepare_writes_a_folder_for_each_group_and_overwrites_none(self):
         self.grn("prepare --adjust batch --by type -o groups study")

@@ -137,12 +137,20 @@ static void print_annotations(const grn_dataset *data, grn_axis axis, const char
     }
 }
 
-static void print_groups(const grn_grouping *groups)
+/* A group can be too small for the covariates, which are fitted in each. */
+static void print_groups(const invocation *call, const grn_grouping *groups)
 {
     printf("\ngroup\tsamples\n");
-    for (int64_t group = 0; group < grn_grouping_count(groups); group++)
+    for (int64_t group = 0; group < grn_grouping_count(groups); group++) {
+        grn_dataset *view = NULL;
+        const grn_status status =
+            call->values[FLAG_ADJUST] ? grn_grouping_view(groups, group, &view) : GRN_OK;
+        grn_dataset_free(view);
+        if (status != GRN_ERROR_DATA)
+            check(status);
         print_count(table_field(grn_grouping_name(groups, group)), grn_grouping_size(groups, group),
-                    "");
+                    status == GRN_OK ? "" : " (too few for the covariates)");
+    }
 }
 
 static void print_method(const invocation *call, const char *method, const grn_dataset *data)
@@ -180,7 +188,7 @@ static void run(const invocation *call)
     for (int64_t i = 0; strcmp(grn_ranker_list(i), "pipeline") != 0; i++)
         print_method(call, grn_ranker_list(i), data);
     if (groups)
-        print_groups(groups);
+        print_groups(call, groups);
 }
 
 const subcommand inspect_command = {

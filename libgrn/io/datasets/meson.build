@@ -16,6 +16,8 @@ sources += files(
   'reading.c',
   'rows.c',
   'sheet.c',
+  'sheet_join.c',
+  'sheet_rows.c',
   'sheet_writer.c',
   'sorter.c',
   'tenx_names.c',

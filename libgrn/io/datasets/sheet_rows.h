@@ -1,0 +1,54 @@
+/* The header and rows of a sample sheet: ours, Inferelator's meta_data.tsv, and those of
+ * foreign_sheets.h. */
+#ifndef GRN_IO_DATASETS_SHEET_ROWS_H
+#define GRN_IO_DATASETS_SHEET_ROWS_H
+
+#include "io/datasets/cells.h"
+#include "io/datasets/foreign_sheets.h"
+
+#define GRN_SHEET_NEEDS                                                                            \
+    "a sample sheet needs a header, and a column named sample or another that holds the samples' " \
+    "names; or the columns of a BEELINE PseudoTime.csv or of DREAM5's chip features, in their "    \
+    "order"
+
+typedef struct grn_sheet_row {
+    const char *cells[COLUMN_COUNT];
+    int64_t line;
+} grn_sheet_row;
+
+typedef struct grn_sheet {
+    grn_table table;
+    grn_cells fields;                 /* the header, and then each row */
+    const grn_foreign_sheet *foreign; /* or NULL */
+    int64_t shift;                    /* 1 if the header has no field over the row names */
+    int64_t width, crowded;
+    int64_t places[COLUMN_COUNT]; /* of each column in the file, or -1 */
+    bool has_blank[COLUMN_COUNT];
+    bool names_are_guessed; /* no column is headed "sample", so the first is tried */
+    grn_names *samples;     /* one for each row, so they may repeat */
+    grn_sheet_row *rows;
+    int64_t capacity;
+} grn_sheet;
+
+/* Read before the table, since its sample names show which way round that is. */
+GRN_MUST_CHECK grn_status grn_sheet_read(grn_pool *pool, const char *path, grn_sheet **sheet);
+
+/* NULL if its rows are joined by position. */
+const grn_names *grn_sheet_samples(const grn_sheet *sheet);
+
+/* Whether it says which samples are wild types or perturbed. */
+bool grn_sheet_has_genotypes(const grn_sheet *sheet);
+
+/* Whether its rows name no samples, and are in their order. */
+bool grn_sheet_is_joined_by_row(const grn_sheet *sheet);
+
+/* The text at a place among the file's columns. */
+const char *grn_sheet_heading(const grn_sheet *sheet, int64_t place);
+const char *grn_sheet_field(const grn_sheet *sheet, int64_t row, int64_t place);
+
+/* The heading that a column is written under; and the column that a heading means, or else
+ * COLUMN_COUNT. */
+const char *grn_sheet_column_name(grn_sheet_column which);
+grn_sheet_column grn_sheet_column_named(const char *name);
+
+#endif
