@@ -292,7 +292,7 @@ double grn_annotations_bytes(const grn_annotations *list)
     for (int64_t i = 0; i < list->count; i++) {
         const grn_annotation *column = list->items[i];
         bytes += (double)column->count * sizeof *column->codes +
-                 (double)column->level_count * (column->labels ? LABEL_BYTES : sizeof(double));
+                 (double)column->level_count * (column->labels ? LABEL_BYTES : (int)sizeof(double));
     }
     return bytes;
 }

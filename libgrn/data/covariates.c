@@ -52,16 +52,37 @@ static grn_status as_numbers(grn_pool *pool, const grn_annotation *column,
     return grn_annotation_of_numbers(pool, column->name, numbers, column->count, numeric);
 }
 
+/* One stray cell, such as "n.d.", makes a column of measurements text. */
+static void warn_of_stray_text(grn_context *ctx, const grn_annotation *column,
+                               const grn_level_counts *counts)
+{
+    grn_examples strays = {0};
+    for (int64_t i = 0; i < counts->count; i++) {
+        const char *label = column->labels->items[counts->levels[i]];
+        if (!grn_number_parse(ctx, label, '.', &(double){0}))
+            grn_examples_add(&strays, label);
+    }
+    if (strays.count > 0 && 2 * strays.count < counts->count)
+        grn_log(ctx, GRN_LOG_WARNING,
+                "%s is fitted as a factor, since some of its values are not numbers: %s; correct "
+                "them if it holds amounts, or write %s:factor",
+                column->name, strays.text, column->name);
+}
+
 grn_status grn_covariate_of(grn_pool *pool, const grn_annotation *column, grn_stated_type stated,
                             const grn_annotation **covariate)
 {
     *covariate = column;
-    if (column->labels)
-        return stated == GRN_TYPE_NUMBER ? as_numbers(pool, column, covariate) : GRN_OK;
-    if (stated != GRN_TYPE_UNSTATED)
-        return stated == GRN_TYPE_TEXT ? grn_annotation_make_text(pool, covariate) : GRN_OK;
+    if (stated == GRN_TYPE_TEXT)
+        return grn_annotation_make_text(pool, covariate);
+    if (stated == GRN_TYPE_NUMBER)
+        return column->labels ? as_numbers(pool, column, covariate) : GRN_OK;
     grn_level_counts counts;
     GRN_TRY(grn_annotation_count_levels(pool, column, &counts));
+    if (column->labels) {
+        warn_of_stray_text(pool->ctx, column, &counts);
+        return GRN_OK;
+    }
     if (!is_whole(column, &counts))
         return GRN_OK;
     if (names_labels(column->name))

@@ -82,7 +82,7 @@ const double *grn_dataset_fetch(const grn_dataset *dataset, int64_t gene, double
 {
     const grn_dataset *base = dataset->base;
     const grn_view *view = &dataset->view;
-    if (base->values && !base->offsets && !view->samples && !view->covariates)
+    if (!base->borrowed && !base->offsets && !view->samples && !view->covariates)
         return base->values + gene_in_base(dataset, gene) * base->samples->count;
     const stored_gene stored = locate_gene(dataset, gene);
     expand(view, &stored, dataset->samples->count, buffer);
@@ -116,10 +116,10 @@ grn_status grn_gene_buffer_init(grn_pool *pool, const grn_dataset *dataset, grn_
 grn_const_entries grn_dataset_fetch_entries(const grn_dataset *dataset, int64_t gene,
                                             const grn_gene_buffer *buffer)
 {
-    if (!grn_dataset_has_sparse_entries(dataset))
+    const stored_gene stored = locate_gene(dataset, gene);
+    if (!stored.indexes.items || !grn_dataset_has_sparse_entries(dataset))
         return (grn_const_entries){grn_dataset_fetch(dataset, gene, buffer->values), NULL,
                                    dataset->samples->count};
-    const stored_gene stored = locate_gene(dataset, gene);
     const grn_dataset *base = dataset->base;
     if (!base->borrowed && !dataset->view.places)
         return (grn_const_entries){base->values + stored.start, base->indexes + stored.start,
@@ -140,7 +140,7 @@ int64_t grn_dataset_count_nonzero(const grn_dataset *dataset, int64_t gene)
         return view->nonzero[gene];
     const stored_gene stored = locate_gene(dataset, gene);
     const int64_t samples = dataset->samples->count;
-    if (dataset->base->values && !view->samples && stored.background == 0)
+    if (!dataset->base->borrowed && !view->samples && stored.background == 0)
         return grn_count_nonzero(dataset->base->values + stored.start, stored.end - stored.start);
     int64_t found = 0, listed = 0;
     if (!stored.indexes.items) {

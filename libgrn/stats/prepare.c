@@ -1,4 +1,5 @@
-/* Ways to transform a dataset before inference. */
+/* Ways to transform a dataset before inference. Each is applied once, and is not a view: even the
+ * quickest method fetches a gene several times, and a logarithm costs far more than a fetch. */
 #include <math.h>
 
 #include "core/poll.h"

@@ -132,7 +132,7 @@ START_TEST(arrays_are_released_by_their_last_holder_and_never_on_failure)
                                  count_release, &releases, &data),
           GRN_ERROR_DATA, "gene G2 is nan in sample S3");
     values[SAMPLES + 2] = 1;
-    const long long before = peak = held;
+    const long long before = restart_peak();
     OK(grn_dataset_wrap_dense(ctx, GENES, SAMPLES, NULL, NULL, values, GRN_FLOAT32, SAMPLES, 1,
                               count_release, &releases, &data));
     EXPECT(peak - before < (long long)GENES * SAMPLES);

@@ -340,6 +340,10 @@ START_TEST(whole_numbers_are_a_factor_by_their_name_or_on_request)
             NEAR(left[s], i < 4 ? by_level[s] : by_line[s], 1e-14);
         EQUAL(strstr(logged, "write dose:factor if they are labels") != NULL, i >= 6);
     }
+    EXPECT(!strstr(logged, "are not numbers"));
+    label(data, "age", LIST("31", "n.d.", "31", "45.5", "45.5", "31"));
+    adjusted(data, LIST("age"), false);
+    CONTAINS(logged, "age is fitted as a factor, since some of its values are not numbers: n.d.");
 }
 END_TEST
 
@@ -474,12 +478,12 @@ START_TEST(views_copy_no_values_and_scaling_leaves_sparse_data_small)
     const double stored = 12.0 * GENES * STORED;
     NEAR(grn_dataset_bytes(data), stored, 0.1 * stored);
 
-    long long before = peak = held;
+    long long before = restart_peak();
     const grn_dataset *view =
         adjusted(where(data, "type", LIST("L1", "L2")), LIST("donor", "age"), false);
     EXPECT((double)(peak - before) < stored / 2);
     EXPECT(grn_dataset_bytes(view) > grn_dataset_bytes(data));
-    before = peak = held;
+    before = restart_peak();
     EXPECT(!grn_dataset_is_sparse(MADE(grn_dataset_prepare, data, "z-score")));
     EXPECT(peak - before < 8LL * GENES * SAMPLES / 4);
 }

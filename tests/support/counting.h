@@ -35,4 +35,12 @@ static inline void count_memory(void)
     pool.ctx = ctx = counted;
 }
 
+/* Starts a new peak, and returns what is held now. */
+static inline long long restart_peak(void)
+{
+    const long long now = held;
+    peak = now;
+    return now;
+}
+
 #endif
