@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/text.h"
+#include "data/edges.h"
 #include "exec/executor.h"
 
 static const grn_rule *const RULES[] = {
@@ -193,8 +194,10 @@ grn_status grn_combiner_check(grn_context *ctx, const grn_combiner *combiner, in
 }
 
 grn_status grn_combine(grn_pool *pool, const grn_combiner *combiner,
-                       const grn_network *const *inputs, int64_t count, grn_network **combined)
+                       const grn_network *const *inputs, int64_t count, grn_retention retention,
+                       bool keep_columns, grn_network **combined)
 {
+    (void)keep_columns;
     GRN_TRY(grn_combiner_check(pool->ctx, combiner, count));
     GRN_SCRATCH(scratch, pool->ctx);
     const grn_network **aligned;
@@ -207,7 +210,20 @@ grn_status grn_combine(grn_pool *pool, const grn_combiner *combiner,
     GRN_TRY(combiner->rule->score(&combination));
     GRN_TRY(check_finite(pool->ctx, combiner, *combined));
     agree_on_signs(&combination);
-    return GRN_OK;
+    return grn_limits_any(retention.best)
+               ? grn_network_best(pool, *combined, retention.best, combined)
+               : GRN_OK;
+}
+
+grn_sink_bytes grn_bytes_of_combining(const grn_combiner *combiner, int64_t inputs,
+                                      double regulators, double targets, grn_retention retention)
+{
+    (void)combiner;
+    const double pairs = regulators * targets;
+    grn_sink_bytes bytes = grn_bytes_of_sink(regulators, targets, 0, retention);
+    bytes.peak += (double)inputs *
+                  grn_bytes_of_visiting_scores(pairs, grn_spills(8 * pairs, retention.resident));
+    return bytes;
 }
 
 grn_status grn_combiner_run(const grn_combiner *combiner, const grn_network *const *inputs,
@@ -218,7 +234,7 @@ grn_status grn_combiner_run(const grn_combiner *combiner, const grn_network *con
         GRN_REQUIRE(combiner, inputs[i]);
     GRN_SCRATCH(pool, combiner->object.pool.ctx);
     grn_network *made;
-    GRN_TRY(grn_combine(&pool, combiner, inputs, count, &made));
+    GRN_TRY(grn_combine(&pool, combiner, inputs, count, (grn_retention){0}, true, &made));
     *combined = grn_retain(made);
     return GRN_OK;
 }

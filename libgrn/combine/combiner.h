@@ -5,7 +5,7 @@
 #include <grn/combiner.h>
 
 #include "core/options.h"
-#include "data/network.h"
+#include "data/sink.h"
 
 /* The inputs have the same regulators and targets as `out`. */
 typedef struct grn_combination {
@@ -40,9 +40,15 @@ GRN_MUST_CHECK grn_status grn_combiner_copy(grn_pool *pool, const grn_combiner *
 GRN_MUST_CHECK grn_status grn_combiner_check(grn_context *ctx, const grn_combiner *combiner,
                                              int64_t count);
 
+/* The inputs may have any storage. With `keep_columns` the result has their further columns. */
 GRN_MUST_CHECK grn_status grn_combine(grn_pool *pool, const grn_combiner *combiner,
                                       const grn_network *const *inputs, int64_t count,
+                                      grn_retention retention, bool keep_columns,
                                       grn_network **combined);
+
+/* About the memory that that takes beside its inputs, if they hold every pair. */
+grn_sink_bytes grn_bytes_of_combining(const grn_combiner *combiner, int64_t inputs,
+                                      double regulators, double targets, grn_retention retention);
 
 /* A network's edges, largest first, and how many pairs it scores, not counting self pairs. */
 typedef struct grn_ranking {

@@ -99,7 +99,8 @@ grn_status grn_network_symmetrise(const grn_network *network, const char *rule,
     GRN_TRY(grn_combiner_new(pool.ctx, rule, &combiner));
     GRN_TRY(grn_pool_defer(&pool, grn_release, combiner));
     GRN_TRY(reverse(&pool, network, &reversed));
-    GRN_TRY(grn_combine(&pool, combiner, (const grn_network *[]){network, reversed}, 2, &made));
+    GRN_TRY(grn_combine(&pool, combiner, (const grn_network *[]){network, reversed}, 2,
+                        (grn_retention){0}, false, &made));
     made->edges_only = network->edges_only;
     *symmetric = grn_retain(made);
     return GRN_OK;

@@ -1,4 +1,5 @@
 sources += files(
+  'best.c',
   'context.c',
   'descriptor.c',
   'hash.c',

@@ -17,6 +17,9 @@ typedef struct grn_entry {
     int64_t index;
 } grn_entry;
 
+/* What a sort takes beside a copy of its items. */
+#define GRN_SORT_TABLE_BYTES 120000
+
 /* Largest first; equal values keep their order. Linear time. */
 GRN_MUST_CHECK grn_status grn_sort_descending(grn_context *ctx, grn_entry *entries, int64_t count);
 GRN_MUST_CHECK grn_status grn_sort_values_descending(grn_context *ctx, double *values,

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-#include "exec/executor.h"
+#include "core/poll.h"
+#include "data/bands.h"
 
 enum {
     SMALL = 1 << 16, /* cells, up to which all edges are simply sorted */
@@ -26,14 +27,15 @@ static grn_status visit_band(grn_context *ctx, visitor *tour, double low, double
     GRN_SCRATCH(pool, ctx);
     const int64_t regulators = tour->network->regulators->count,
                   targets = tour->network->targets->count;
-    const int64_t width = tour->network->width;
     const int32_t *sources = tour->network->sources;
     const double *scores = tour->network->scores;
     /* List the edges by regulator name and target name, and the stable sort keeps ties so. */
     int64_t *next, total = 0;
     GRN_NEW(&pool, next, regulators);
-    for (int64_t first = 0; first < targets * width; first += width) {
+    for (int64_t t = 0; t < targets; t++) {
         GRN_TRY(grn_poll(ctx));
+        const int64_t first = grn_row_start(tour->network, t),
+                      width = grn_row_start(tour->network, t + 1) - first;
         for (int64_t r = 0; r < width; r++)
             next[sources ? sources[first + r] : r] +=
                 (scores[first + r] >= low) & (scores[first + r] < high);
@@ -46,10 +48,11 @@ static grn_status visit_band(grn_context *ctx, visitor *tour, double low, double
     grn_entry *edges;
     int64_t *members;
     GRN_NEW(&pool, edges, total);
-    GRN_NEW(&pool, members, width + 1);
+    GRN_NEW(&pool, members, regulators + 1);
     for (int64_t i = 0; i < targets; i++) {
         GRN_TRY(grn_poll(ctx));
-        const int64_t first = tour->target_order[i] * width;
+        const int64_t first = grn_row_start(tour->network, tour->target_order[i]),
+                      width = grn_row_start(tour->network, tour->target_order[i] + 1) - first;
         int64_t count = 0;
         for (int64_t r = 0; r < width; r++) {
             members[count] = r;
@@ -109,6 +112,20 @@ double grn_sorting_bytes(double cells)
     /* A band may run over by a bucket, and sorting takes a copy of it. */
     return 2.2 * sizeof(grn_entry) * fmin(cells, fmax(cells / BANDS, SMALLEST_BAND)) +
            (cells > SMALL) * BUCKETS * 8.0;
+}
+
+grn_status grn_visit_scores(grn_context *ctx, const grn_network *network, double lowest,
+                            grn_scores_fn visit, void *user)
+{
+    GRN_SCRATCH(pool, ctx);
+    grn_bands *bands;
+    GRN_TRY(grn_bands_new(&pool, network, lowest, 0, &bands));
+    return grn_bands_visit(bands, visit, user);
+}
+
+double grn_bytes_of_visiting_scores(double cells, bool spilled)
+{
+    return grn_bytes_of_bands(cells, spilled) + grn_bytes_of_band_sorting(cells);
 }
 
 int64_t grn_network_edge_count(const grn_network *network)

@@ -1,4 +1,6 @@
 sources += files(
+  'bands.c',
+  'bins.c',
   'dataset.c',
   'derived.c',
   'digest.c',
@@ -12,6 +14,10 @@ sources += files(
   'network.c',
   'prior.c',
   'pruned.c',
+  'rows.c',
   'samples.c',
+  'shortlist.c',
+  'sink.c',
+  'spill.c',
   'subsets.c',
 )

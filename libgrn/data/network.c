@@ -1,15 +1,10 @@
 #include "data/network.h"
 
-#include <math.h>
+#include "core/poll.h"
 
-grn_status grn_network_new_pruned(grn_pool *pool, const grn_names *regulators,
-                                  const grn_names *targets, int64_t top, grn_network **network)
+grn_status grn_network_new_bare(grn_pool *pool, const grn_names *regulators,
+                                const grn_names *targets, grn_network **network)
 {
-    const bool pruned = top > 0 && top < regulators->count;
-    const int64_t width = pruned ? top : regulators->count,
-                  spare_row = pruned ? regulators->count : 0;
-    GRN_TRY(grn_check_budget(pool->ctx, "pairs of a regulator and a target", width, targets->count,
-                             GRN_PAIR_BYTES));
     grn_network *made;
     GRN_NEW_OBJECT(pool, made);
     grn_pool *own = &made->object.pool;
@@ -17,21 +12,85 @@ grn_status grn_network_new_pruned(grn_pool *pool, const grn_names *regulators,
     GRN_TRY(grn_pool_hold(own, targets));
     made->regulators = regulators;
     made->targets = targets;
-    made->width = width;
-    made->cells = width * targets->count;
-    GRN_NEW(own, made->scores, made->cells + spare_row);
-    GRN_NEW(own, made->signs, made->cells + spare_row);
-    if (pruned)
-        GRN_NEW(own, made->sources, made->cells);
-    GRN_TRY(grn_names_locate(own, targets, regulators, &made->self));
+    made->width = regulators->count;
     *network = made;
+    return grn_names_locate(own, targets, regulators, &made->self);
+}
+
+static grn_status add_cells(grn_network *network, int64_t cells)
+{
+    network->cells = cells;
+    GRN_NEW(&network->object.pool, network->scores, cells);
+    GRN_NEW(&network->object.pool, network->signs, cells);
     return GRN_OK;
 }
 
 grn_status grn_network_new(grn_pool *pool, const grn_names *regulators, const grn_names *targets,
                            grn_network **network)
 {
-    return grn_network_new_pruned(pool, regulators, targets, 0, network);
+    GRN_TRY(grn_check_budget(pool->ctx, "pairs of a regulator and a target", regulators->count,
+                             targets->count, GRN_PAIR_BYTES));
+    GRN_TRY(grn_network_new_bare(pool, regulators, targets, network));
+    return add_cells(*network, regulators->count * targets->count);
+}
+
+/* The places of the keys, in order of regulator. */
+static grn_status order_by_regulator(grn_pool *pool, int64_t regulators, const int64_t *keys,
+                                     int64_t count, int64_t **order)
+{
+    int64_t *next;
+    GRN_NEW(pool, next, regulators + 1);
+    GRN_NEW(pool, *order, count);
+    for (int64_t i = 0; i < count; i++)
+        next[grn_key_regulator(keys[i]) + 1]++;
+    for (int64_t r = 1; r < regulators; r++)
+        next[r] += next[r - 1];
+    for (int64_t i = 0; i < count; i++) {
+        GRN_TRY(grn_poll_at(pool->ctx, i));
+        (*order)[next[grn_key_regulator(keys[i])]++] = i;
+    }
+    return GRN_OK;
+}
+
+grn_status grn_network_new_sparse(grn_pool *pool, const grn_names *regulators,
+                                  const grn_names *targets, int64_t *keys, int64_t count,
+                                  grn_network **network)
+{
+    GRN_SCRATCH(scratch, pool->ctx);
+    grn_network *made;
+    GRN_TRY(grn_network_new_bare(pool, regulators, targets, &made));
+    grn_pool *own = &made->object.pool;
+    int64_t *order;
+    struct {
+        int32_t count, last_regulator;
+    } * rows;
+    GRN_TRY(order_by_regulator(&scratch, regulators->count, keys, count, &order));
+    GRN_NEW(&scratch, rows, targets->count);
+    GRN_NEW(own, made->starts, targets->count + 1);
+    /* The first pass measures the rows, and the second fills them. */
+    for (int pass = 0; pass < 2; pass++) {
+        for (int64_t i = 0; i < count; i++) {
+            GRN_TRY(grn_poll_at(pool->ctx, i));
+            const int64_t r = grn_key_regulator(keys[order[i]]), t = grn_key_target(keys[order[i]]);
+            rows[t].count += rows[t].count == 0 || rows[t].last_regulator != r;
+            rows[t].last_regulator = (int32_t)r;
+            if (pass == 0)
+                continue;
+            const int64_t cell = keys[order[i]] = made->starts[t] + rows[t].count - 1;
+            made->sources[cell] = (int32_t)r;
+            made->destinations[cell] = (int32_t)t;
+        }
+        if (pass > 0)
+            break;
+        for (int64_t t = 0; t < targets->count; t++)
+            made->starts[t + 1] = made->starts[t] + rows[t].count;
+        GRN_ZERO(rows, targets->count);
+        GRN_NEW(own, made->sources, made->starts[targets->count]);
+        GRN_NEW(own, made->destinations, made->starts[targets->count]);
+    }
+    grn_pool_clear(&scratch);
+    *network = made;
+    return add_cells(made, made->starts[targets->count]);
 }
 
 grn_status grn_network_add_column(grn_network *network, const char *name, double **values)
@@ -44,6 +103,14 @@ grn_status grn_network_add_column(grn_network *network, const char *name, double
     GRN_NEW(own, network->columns[column], network->cells);
     *values = network->columns[column];
     return grn_names_append(network->column_names, name);
+}
+
+grn_status grn_network_add_columns(grn_network *network, const grn_names *names)
+{
+    double *values;
+    for (int64_t i = 0; names && i < names->count; i++)
+        GRN_TRY(grn_network_add_column(network, names->items[i], &values));
+    return GRN_OK;
 }
 
 void grn_network_fill(grn_network *network, double score)
@@ -59,11 +126,7 @@ void grn_network_set(grn_network *network, int64_t regulator, int64_t target, do
 {
     if (regulator == network->self[target])
         return;
-    if (network->sources) {
-        grn_network_offer(network, regulator, target, fabs(value), grn_value_sign(value, sign));
-        return;
-    }
-    const int64_t cell = target * network->width + regulator;
+    const int64_t cell = target * network->regulators->count + regulator;
     network->scores[cell] = fabs(value);
     network->signs[cell] = grn_value_sign(value, sign);
 }
@@ -99,22 +162,6 @@ grn_status grn_network_from_dense(grn_context *context, int64_t regulators, int6
 void grn_network_free(grn_network *network)
 {
     grn_release(network);
-}
-
-grn_network_row grn_network_open_row(grn_network *network, int64_t target)
-{
-    const int64_t first = network->sources ? network->cells : target * network->width;
-    return (grn_network_row){network->scores + first, network->signs + first};
-}
-
-void grn_network_close_row(grn_network *network, int64_t target, const int64_t *places,
-                           int64_t count)
-{
-    const grn_network_row row = grn_network_open_row(network, target);
-    for (int64_t i = count - 1; i >= 0 && (network->sources || places[i] != i); i--) {
-        grn_network_set(network, places[i], target, row.scores[i], row.signs[i]);
-        row.scores[i] = row.signs[i] = 0;
-    }
 }
 
 bool grn_network_has_unscored(const grn_network *network)
@@ -156,23 +203,29 @@ const char *grn_network_target_name(const grn_network *network, int64_t target)
 static inline void copy_transposed(const grn_network *network, const void *cells, size_t size,
                                    void *out)
 {
-    const size_t regulators = (size_t)network->regulators->count,
-                 targets = (size_t)network->targets->count;
-    if (network->sources)
-        memset(out, 0, regulators * targets * size);
-    for (size_t t = 0, cell = 0; t < targets; t++) {
-        for (size_t place = 0; place < (size_t)network->width; place++, cell++) {
-            const size_t r = network->sources ? (size_t)network->sources[cell] : place;
-            if (!network->sources || network->scores[cell] > 0)
-                memcpy((char *)out + (r * targets + t) * size, (const char *)cells + cell * size,
-                       size);
+    const int64_t targets = network->targets->count;
+    for (int64_t t = 0; t < targets; t++) {
+        const int64_t first = grn_row_start(network, t), end = grn_row_start(network, t + 1);
+        for (int64_t cell = first; cell < end; cell++) {
+            const int64_t r = network->sources ? network->sources[cell] : cell - first;
+            memcpy((char *)out + (size_t)(r * targets + t) * size,
+                   (const char *)cells + (size_t)cell * size, size);
         }
     }
+}
+
+static int64_t unstored_room(const grn_network *network)
+{
+    return network->starts ? network->regulators->count * network->targets->count : 0;
 }
 
 grn_status grn_network_copy_scores(const grn_network *network, double *scores)
 {
     GRN_REQUIRE(network, scores);
+    const int64_t targets = network->targets->count;
+    for (int64_t r = 0; network->starts && r < network->regulators->count; r++)
+        for (int64_t t = 0; t < targets; t++)
+            scores[r * targets + t] = grn_unstored_score(network, r, t);
     copy_transposed(network, network->scores, sizeof *scores, scores);
     return GRN_OK;
 }
@@ -180,6 +233,7 @@ grn_status grn_network_copy_scores(const grn_network *network, double *scores)
 grn_status grn_network_copy_signs(const grn_network *network, int8_t *signs)
 {
     GRN_REQUIRE(network, signs);
+    GRN_ZERO(signs, unstored_room(network));
     copy_transposed(network, network->signs, sizeof *signs, signs);
     return GRN_OK;
 }
@@ -197,6 +251,7 @@ const char *grn_network_column_name(const grn_network *network, int64_t column)
 grn_status grn_network_copy_column(const grn_network *network, int64_t column, double *values)
 {
     GRN_REQUIRE(network, values && grn_in_range(column, grn_network_column_count(network)));
+    GRN_ZERO(values, unstored_room(network));
     copy_transposed(network, network->columns[column], sizeof *values, values);
     return GRN_OK;
 }

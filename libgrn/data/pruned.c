@@ -1,97 +1,64 @@
-/* Networks that hold only each target's best edges. A target's cells are a heap, with the weakest
- * first. Ties go by the regulators' names, so the order in which edges come does not matter. */
-#include "data/network.h"
-#include "exec/executor.h"
+/* The calls of methods that do not write to a sink. */
+#include "data/rows.h"
+#include "data/sink.h"
 
-typedef struct {
-    double score;
-    int32_t regulator;
-    int8_t sign;
-} edge;
-
-static edge edge_at(const grn_network *network, int64_t cell)
+grn_status grn_network_new_pruned(grn_pool *pool, const grn_names *regulators,
+                                  const grn_names *targets, int64_t top, grn_network **network)
 {
-    return (edge){network->scores[cell], network->sources[cell], network->signs[cell]};
+    (void)top;
+    return grn_network_new(pool, regulators, targets, network);
 }
 
-static void put_edge(grn_network *network, int64_t cell, edge given)
+grn_network_row grn_network_open_row(grn_network *network, int64_t target)
 {
-    network->scores[cell] = given.score;
-    network->sources[cell] = given.regulator;
-    network->signs[cell] = given.sign;
+    const int64_t first = grn_row_start(network, target);
+    return (grn_network_row){network->scores + first, network->signs + first};
 }
 
-static bool is_weaker(const grn_network *network, edge a, edge b)
+void grn_network_close_row(grn_network *network, int64_t target, const int64_t *places,
+                           int64_t count)
 {
-    return a.score < b.score || (a.score == b.score && a.score > 0 &&
-                                 strcmp(network->regulators->items[a.regulator],
-                                        network->regulators->items[b.regulator]) > 0);
-}
-
-void grn_network_offer(grn_network *network, int64_t regulator, int64_t target, double score,
-                       int8_t sign)
-{
-    const edge offered = {score, (int32_t)regulator, sign};
-    const int64_t first = target * network->width;
-    if (!is_weaker(network, edge_at(network, first), offered))
-        return;
-    int64_t place = 0;
-    for (int64_t child; (child = 2 * place + 1) < network->width; place = child) {
-        child +=
-            child + 1 < network->width && is_weaker(network, edge_at(network, first + child + 1),
-                                                    edge_at(network, first + child));
-        if (!is_weaker(network, edge_at(network, first + child), offered))
-            break;
-        put_edge(network, first + place, edge_at(network, first + child));
+    const grn_network_row row = grn_network_open_row(network, target);
+    for (int64_t i = count - 1; i >= 0 && places[i] != i; i--) {
+        grn_network_set(network, places[i], target, row.scores[i], row.signs[i]);
+        row.scores[i] = row.signs[i] = 0;
     }
-    put_edge(network, first + place, offered);
 }
 
-/* One of the two is pruned, and says which pairs there are. */
-static grn_status copy_columns(const grn_network *from, grn_network *to)
+grn_status grn_network_prune(grn_pool *pool, int64_t top, grn_network **network)
 {
-    const grn_network *pruned = from->sources ? from : to;
-    for (int64_t c = 0; c < grn_network_column_count(from); c++) {
-        double *values;
-        GRN_TRY(grn_network_add_column(to, from->column_names->items[c], &values));
-        for (int64_t cell = 0; cell < pruned->cells; cell++) {
-            const int64_t pair =
-                grn_cell_target(pruned, cell) * pruned->regulators->count + pruned->sources[cell];
-            if (pruned->scores[cell] > 0)
-                values[pruned == to ? cell : pair] = from->columns[c][pruned == to ? pair : cell];
-        }
-    }
+    const grn_network *from = *network;
+    if (top == 0 || top >= from->regulators->count)
+        return GRN_OK;
+    GRN_TRY(grn_network_best(pool, from, (grn_limits){.per_target = top}, network));
+    grn_network *to = *network;
     GRN_NEW(&to->object.pool, to->times, from->time_count);
     for (; to->time_count < from->time_count; to->time_count++)
         to->times[to->time_count] = from->times[to->time_count];
     return GRN_OK;
 }
 
-static grn_status copy_edges(grn_pool *pool, const grn_network *from, int64_t top, grn_network **to)
-{
-    GRN_TRY(grn_network_new_pruned(pool, from->regulators, from->targets, top, to));
-    for (int64_t t = 0, cell = 0; t < from->targets->count; t++) {
-        GRN_TRY(grn_poll(pool->ctx));
-        for (; cell < (t + 1) * from->width; cell++)
-            if (from->scores[cell] > 0)
-                grn_network_set(*to, grn_cell_regulator(from, cell), t, from->scores[cell],
-                                from->signs[cell]);
-    }
-    return copy_columns(from, *to);
-}
-
-grn_status grn_network_prune(grn_pool *pool, int64_t top, grn_network **network)
-{
-    const grn_network *given = *network;
-    return top > 0 && top < given->width ? copy_edges(pool, given, top, network) : GRN_OK;
-}
-
 grn_status grn_network_expand(grn_pool *pool, const grn_network **network)
 {
-    grn_network *whole;
-    if (!*network || !(*network)->sources)
+    const grn_network *from = *network;
+    if (!from || !(from->starts || from->spilled))
         return GRN_OK;
-    GRN_TRY(copy_edges(pool, *network, 0, &whole));
+    grn_network *whole;
+    grn_row_reader *reader;
+    GRN_TRY(grn_network_new(pool, from->regulators, from->targets, &whole));
+    GRN_TRY(grn_network_add_columns(whole, from->column_names));
+    GRN_TRY(grn_row_reader_new(pool, from, &reader));
+    for (int64_t t = 0; t < from->targets->count; t++) {
+        grn_row row;
+        GRN_TRY(grn_read_row(reader, t, &row));
+        for (int64_t i = 0; i < row.count; i++) {
+            const int64_t cell = grn_row_start(whole, t) + grn_row_regulator(&row, i);
+            whole->scores[cell] = row.scores[i];
+            whole->signs[cell] = row.signs[i];
+            for (int64_t c = 0; c < grn_network_column_count(from); c++)
+                whole->columns[c][cell] = from->columns[c][row.first_cell + i];
+        }
+    }
     *network = whole;
     return GRN_OK;
 }

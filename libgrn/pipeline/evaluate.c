@@ -15,7 +15,8 @@ static grn_status evaluate_part(const grn_run *run, const grn_ranker *ranker, in
     for (int64_t i = 0; i < count; i++)
         inputs[i] = outcomes[feeding[i]].network;
     if (part->combiner)
-        return grn_combine(run->pool, part->combiner, inputs, count, &outcomes[index].network);
+        return grn_combine(run->pool, part->combiner, inputs, count, (grn_retention){0}, false,
+                           &outcomes[index].network);
     grn_run fed = *run;
     fed.source = count ? inputs[0] : NULL;
     return grn_evaluate(&fed, part->ranker, &outcomes[index]);
