@@ -20,7 +20,12 @@ GRN_API const char *grn_combiner_summary(const grn_combiner *combiner);
 GRN_API grn_options *grn_combiner_options(grn_combiner *combiner);
 
 /* Matches genes by name; the result has every regulator and target of any input. A pair's sign is
- * that of the inputs that give it one, if they agree. Time and memory follow inputs x pairs. */
+ * that of the inputs that give it one, if they agree. Time and memory follow the pairs that the
+ * inputs store, and the result is sparse if those are few.
+ *
+ * The result has every further column of every input, and never merges two. A name that several
+ * have gains a dot and the input's number, as in "fdr.1" and "fdr.2". An edge has NaN in the
+ * columns of an input of which it is not an edge. */
 GRN_FALLIBLE grn_status grn_combiner_run(const grn_combiner *combiner,
                                          const grn_network *const *inputs, int64_t count,
                                          grn_network **combined);

@@ -20,7 +20,8 @@ GRN_FALLIBLE grn_status grn_scorer_set_targets(grn_scorer *scorer, const char *c
 /* Leaves the edges of `network`, such as a prior's, out of the pairs that count. NULL undoes it. */
 GRN_FALLIBLE grn_status grn_scorer_exclude(grn_scorer *scorer, const grn_network *network);
 
-/* The true edges are those of `gold` that score above 0. Time follows the pairs that count. */
+/* The true edges are those of `gold` that score above 0. Memory and time follow the pairs that
+ * the networks store, but DREAM5's AUPR also takes a step for each pair that counts, up to 2^30. */
 GRN_FALLIBLE grn_status grn_scorer_run(grn_scorer *scorer, const grn_network *network,
                                        const grn_network *gold);
 

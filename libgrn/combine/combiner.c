@@ -1,10 +1,8 @@
 #include "combine/combiner.h"
 
-#include <math.h>
-
+#include "combine/batches.h"
+#include "combine/columns.h"
 #include "core/text.h"
-#include "data/edges.h"
-#include "exec/executor.h"
 
 static const grn_rule *const RULES[] = {
     &grn_rule_rank_replace, &grn_rule_mean_rank, &grn_rule_rank_product, &grn_rule_mean,
@@ -59,131 +57,6 @@ grn_options *grn_combiner_options(grn_combiner *combiner)
     return combiner ? combiner->options : NULL;
 }
 
-grn_ranking grn_count_pairs(const grn_network *network)
-{
-    int64_t selves = 0, unscored = 0, count = 0;
-    for (int64_t t = 0; t < network->targets->count; t++)
-        selves += network->self[t] >= 0;
-    for (int64_t cell = 0; cell < network->cells; cell++) {
-        unscored += isnan(network->scores[cell]) != 0;
-        count += network->scores[cell] > 0;
-    }
-    return (grn_ranking){.count = count,
-                         .pairs = network->cells - selves,
-                         .scored = network->cells - selves - unscored};
-}
-
-grn_status grn_ranking_of(grn_pool *pool, const grn_network *network, grn_ranking *ranking)
-{
-    *ranking = grn_count_pairs(network);
-    GRN_NEW(pool, ranking->edges, ranking->count + 1);
-    for (int64_t cell = 0, filled = 0; cell < network->cells; cell++) {
-        GRN_TRY(grn_poll_at(pool->ctx, cell));
-        ranking->edges[filled] = (grn_entry){network->scores[cell], cell};
-        filled += network->scores[cell] > 0;
-    }
-    return grn_sort_descending(pool->ctx, ranking->edges, ranking->count);
-}
-
-/* Copies a network onto more genes. What an edge list leaves out scores 0, except that to a
- * pairwise rule a regulator with no edge at all was not scored, as when it had no knock-out. */
-static grn_status widen(grn_pool *pool, const grn_network *narrow, const grn_network *shape,
-                        bool pairwise, const grn_network **wide)
-{
-    grn_network *made;
-    int64_t *regulators, *targets;
-    GRN_TRY(grn_network_new(pool, shape->regulators, shape->targets, &made));
-    GRN_TRY(grn_names_locate(pool, shape->regulators, narrow->regulators, &regulators));
-    GRN_TRY(grn_names_locate(pool, shape->targets, narrow->targets, &targets));
-    for (int64_t t = 0; t < shape->targets->count; t++) {
-        for (int64_t r = 0; r < shape->regulators->count; r++) {
-            const int64_t cell = targets[t] * narrow->regulators->count + regulators[r];
-            if (regulators[r] >= 0 && targets[t] >= 0)
-                grn_network_set(made, r, t, narrow->scores[cell], narrow->signs[cell]);
-            else if (!narrow->edges_only || (pairwise && regulators[r] < 0))
-                grn_network_set(made, r, t, (double)NAN, GRN_SIGN_UNKNOWN);
-        }
-    }
-    *wide = made;
-    return GRN_OK;
-}
-
-static bool same_names(const grn_names *a, const grn_names *b)
-{
-    bool same = a->count == b->count;
-    for (int64_t i = 0; same && a != b && i < a->count; i++)
-        same = strcmp(a->items[i], b->items[i]) == 0;
-    return same;
-}
-
-static bool same_shape(const grn_network *a, const grn_network *b)
-{
-    return same_names(a->regulators, b->regulators) && same_names(a->targets, b->targets);
-}
-
-/* Makes `out` over the genes of all the inputs, and brings the inputs to its shape. */
-static grn_status align(grn_pool *pool, grn_pool *scratch, bool pairwise,
-                        const grn_network **inputs, int64_t count, grn_network **out)
-{
-    bool alike = true;
-    for (int64_t i = 1; i < count; i++)
-        alike = alike && same_shape(inputs[i], inputs[0]);
-    if (alike)
-        return grn_network_new(pool, inputs[0]->regulators, inputs[0]->targets, out);
-
-    grn_names *regulators, *targets;
-    GRN_TRY(grn_names_new(scratch, &regulators));
-    GRN_TRY(grn_names_new(scratch, &targets));
-    for (int64_t i = 0; i < count; i++) {
-        GRN_TRY(grn_names_intern_all(regulators, inputs[i]->regulators));
-        GRN_TRY(grn_names_intern_all(targets, inputs[i]->targets));
-    }
-    GRN_TRY(grn_check_budget(pool->ctx, "scores to combine", count,
-                             grn_product(regulators->count, targets->count), sizeof(double) + 1));
-    GRN_TRY(grn_network_new(pool, regulators, targets, out));
-    for (int64_t i = 0; i < count; i++)
-        if (!same_shape(inputs[i], *out))
-            GRN_TRY(widen(scratch, inputs[i], *out, pairwise, &inputs[i]));
-    return GRN_OK;
-}
-
-static void agree_on_signs(const grn_combination *combination)
-{
-    enum {
-        SEEN_POSITIVE = 1,
-        SEEN_NEGATIVE = 2
-    };
-    const int64_t cells = combination->out->cells;
-    int8_t *restrict seen = combination->out->signs;
-    for (int64_t i = 0; i < combination->count; i++) {
-        const int8_t *signs = combination->inputs[i]->signs;
-        for (int64_t cell = 0; cell < cells; cell++)
-            seen[cell] = (int8_t)(seen[cell] | (signs[cell] > 0) * SEEN_POSITIVE |
-                                  (signs[cell] < 0) * SEEN_NEGATIVE);
-    }
-    const double *scores = combination->out->scores;
-    for (int64_t cell = 0; cell < cells; cell++)
-        seen[cell] = (int8_t)((seen[cell] == SEEN_POSITIVE) - (seen[cell] == SEEN_NEGATIVE));
-    for (int64_t cell = 0; cell < cells; cell++)
-        seen[cell] = (int8_t)(seen[cell] * (scores[cell] > 0));
-}
-
-static grn_status check_finite(grn_context *ctx, const grn_combiner *combiner, grn_network *out)
-{
-    for (int64_t t = 0; t < out->targets->count; t++)
-        if (out->self[t] >= 0)
-            out->scores[t * out->regulators->count + out->self[t]] = 0;
-    double largest = 0;
-#pragma omp simd reduction(max : largest)
-    for (int64_t cell = 0; cell < out->cells; cell++)
-        largest = out->scores[cell] > largest ? out->scores[cell] : largest;
-    if (isinf(largest))
-        return GRN_FAIL(ctx, GRN_ERROR_DATA,
-                        "the scores are too large for the rule %s; rescale them, or use mean-rank",
-                        combiner->rule->name);
-    return GRN_OK;
-}
-
 grn_status grn_combiner_check(grn_context *ctx, const grn_combiner *combiner, int64_t count)
 {
     if (combiner->rule->pairwise ? count == 2 : count > 0)
@@ -193,36 +66,88 @@ grn_status grn_combiner_check(grn_context *ctx, const grn_combiner *combiner, in
         combiner->rule->pairwise ? "two networks" : "at least one network", (long long)count);
 }
 
+/* Scores every pair, a target at a time. */
+static grn_status fill_sink(grn_pool *pool, const grn_rule *rule,
+                            const grn_combination *combination, grn_retention retention,
+                            grn_network **combined)
+{
+    const int64_t width = combination->shape->regulators->count;
+    grn_sink *sink;
+    grn_batcher *batcher;
+    GRN_TRY(grn_sink_new(combination->scratch, combination->shape->regulators,
+                         combination->shape->targets, NULL, retention, &sink));
+    GRN_TRY(grn_batcher_new(combination, rule, width, &batcher));
+    for (int64_t t = 0; t < combination->shape->targets->count; t++) {
+        GRN_TRY(grn_combine_row(batcher, t, NULL, width, grn_sink_open_row(sink, t)));
+        GRN_TRY(grn_sink_close_row(sink, t, NULL, width));
+    }
+    return grn_sink_finish(pool, sink, combined);
+}
+
+/* Scores the pairs that any input stores. Every rule gives each of the others 0 or no score. */
+static grn_status fill_sparse(grn_pool *pool, const grn_rule *rule,
+                              const grn_combination *combination, grn_network **combined)
+{
+    grn_network *made;
+    GRN_TRY(grn_union_of_operands(pool, combination, rule->first_decides_scored, &made));
+    int64_t width = 0;
+    for (int64_t t = 0; t < made->targets->count; t++)
+        width = GRN_MAX(width, made->starts[t + 1] - made->starts[t]);
+    grn_batcher *batcher;
+    GRN_TRY(grn_batcher_new(combination, rule, width, &batcher));
+    for (int64_t t = 0; t < made->targets->count; t++) {
+        const int64_t first = made->starts[t];
+        GRN_TRY(grn_combine_row(batcher, t, made->sources + first, made->starts[t + 1] - first,
+                                (grn_row_buffer){made->scores + first, made->signs + first}));
+    }
+    *combined = made;
+    return GRN_OK;
+}
+
 grn_status grn_combine(grn_pool *pool, const grn_combiner *combiner,
                        const grn_network *const *inputs, int64_t count, grn_retention retention,
                        bool keep_columns, grn_network **combined)
 {
-    (void)keep_columns;
     GRN_TRY(grn_combiner_check(pool->ctx, combiner, count));
     GRN_SCRATCH(scratch, pool->ctx);
-    const grn_network **aligned;
-    GRN_NEW(&scratch, aligned, count);
-    GRN_COPY(aligned, inputs, count);
-    for (int64_t i = 0; i < count; i++)
-        GRN_TRY(grn_network_expand(&scratch, &aligned[i]));
-    GRN_TRY(align(pool, &scratch, combiner->rule->pairwise, aligned, count, combined));
-    const grn_combination combination = {&scratch, combiner->options, aligned, count, *combined};
-    GRN_TRY(combiner->rule->score(&combination));
-    GRN_TRY(check_finite(pool->ctx, combiner, *combined));
-    agree_on_signs(&combination);
-    return grn_limits_any(retention.best)
-               ? grn_network_best(pool, *combined, retention.best, combined)
-               : GRN_OK;
+    const grn_rule *rule = combiner->rule;
+    grn_combination combination = {
+        .scratch = &scratch, .options = combiner->options, .resident = retention.resident};
+    GRN_TRY(grn_align_operands(&combination, inputs, count, rule->pairwise));
+    GRN_TRY(rule->prepare(&combination));
+
+    int64_t cells = 0, columns = 0;
+    bool spilled = false;
+    for (int64_t i = 0; i < count; i++) {
+        cells += inputs[i]->cells;
+        columns += keep_columns ? grn_network_column_count(inputs[i]) : 0;
+        spilled |= inputs[i]->spilled != NULL;
+    }
+    const bool whole = spilled || grn_dense_is_smaller(combination.shape->regulators,
+                                                       combination.shape->targets, cells, columns);
+    if (whole && columns == 0)
+        return fill_sink(pool, rule, &combination, retention, combined);
+
+    grn_network *made;
+    GRN_TRY(whole ? fill_sink(&scratch, rule, &combination, (grn_retention){0}, &made)
+                  : fill_sparse(&scratch, rule, &combination, &made));
+    if (columns > 0)
+        GRN_TRY(grn_carry_columns(&combination, made));
+    if (grn_limits_any(retention.best))
+        return grn_network_best(pool, made, retention.best, combined);
+    *combined = made;
+    return grn_pool_hold(pool, made);
 }
 
 grn_sink_bytes grn_bytes_of_combining(const grn_combiner *combiner, int64_t inputs,
                                       double regulators, double targets, grn_retention retention)
 {
-    (void)combiner;
     const double pairs = regulators * targets;
     grn_sink_bytes bytes = grn_bytes_of_sink(regulators, targets, 0, retention);
-    bytes.peak += (double)inputs *
-                  grn_bytes_of_visiting_scores(pairs, grn_spills(8 * pairs, retention.resident));
+    bytes.peak += grn_bytes_of_batcher((double)inputs, regulators) + targets * sizeof(int64_t);
+    if (combiner->rule->bytes)
+        bytes.peak += combiner->rule->bytes((double)inputs, pairs,
+                                            grn_spills(pairs * sizeof(double), retention.resident));
     return bytes;
 }
 

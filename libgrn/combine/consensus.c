@@ -2,11 +2,9 @@
  * out of it, and a pair that none scores stays unscored. */
 #include <math.h>
 
-#include "combine/combiner.h"
+#include "combine/rule.h"
 #include "core/number.h"
 #include "core/text.h"
-#include "data/edges.h"
-#include "exec/executor.h"
 
 enum {
     WEIGHTS = 0,
@@ -39,42 +37,34 @@ enum {
 };
 
 typedef struct {
-    const grn_combination *combination;
-    const double **values; /* by input */
-    double *weights, *ballot;
+    int64_t inputs;
+    double *weights, *ballot; /* by input */
     double threshold;
 } tallying;
 
 typedef struct {
-    double *values, twice_scored;
+    double twice_scored;
     int64_t earlier;
 } ranking;
 
-static grn_status rank_band(void *user, const grn_entry *edges, int64_t count)
+static grn_status rank_runs(void *user, grn_entry *runs, int64_t count)
 {
     ranking *so_far = user;
-    for (int64_t start = 0, end; start < count; start = end) {
-        end = grn_tie_end(edges, start, count);
-        for (int64_t rank = start; rank < end; rank++)
-            so_far->values[edges[rank].index] =
-                1 - (double)(2 * so_far->earlier + start + end) / so_far->twice_scored;
+    for (grn_entry *run = runs; run < runs + count; run++) {
+        run->value = 1 - (double)(2 * so_far->earlier + run->index) / so_far->twice_scored;
+        so_far->earlier += run->index;
     }
-    so_far->earlier += count;
     return GRN_OK;
 }
 
 /* Replaces each score by 1 - rank / pairs, where ranks count from 1/2 and ties share theirs. */
-static grn_status rank_shares(grn_pool *pool, const grn_network *network, const double **shares)
+static grn_status replace_by_shares(const grn_combination *combination, grn_operand *input)
 {
-    const grn_ranking pairs = grn_count_pairs(network);
-    ranking made = {.twice_scored = 2 * (double)GRN_MAX(pairs.scored, 1)};
-    GRN_NEW(pool, made.values, network->cells);
-    for (int64_t cell = 0; cell < network->cells; cell++)
-        made.values[cell] = isnan(network->scores[cell])
-                                ? (double)NAN
-                                : (double)(pairs.scored - pairs.count) / made.twice_scored;
-    *shares = made.values;
-    return grn_visit_edges(pool->ctx, network, 0, rank_band, &made);
+    grn_pair_counts pairs;
+    GRN_TRY(grn_count_pairs(combination, input, &pairs));
+    ranking so_far = {.twice_scored = 2 * (double)GRN_MAX(pairs.scored, 1)};
+    return grn_replace_scores(combination, input, rank_runs, &so_far,
+                              (double)(pairs.scored - pairs.edges) / so_far.twice_scored);
 }
 
 static grn_status parse_weights(const grn_combination *combination, double **weights)
@@ -107,9 +97,9 @@ static inline double fold(statistic kind, double total, double value, double wei
 {
     switch (kind) {
     case LARGEST:
-        return GRN_MAX(total, value);
+        return value >= total ? value : total;
     case SMALLEST:
-        return GRN_MIN(total, value);
+        return value <= total ? value : total;
     case PRODUCT:
         return value == 0 ? 0 : total * value;
     case SHARE_ABOVE:
@@ -121,34 +111,34 @@ static inline double fold(statistic kind, double total, double value, double wei
     }
 }
 
-static double median_at(const tallying *inputs, int64_t cell)
+static double median_at(const tallying *tally, const grn_batch *batch, int64_t pair)
 {
     int64_t count = 0;
-    for (int64_t i = 0; i < inputs->combination->count; i++) {
-        inputs->ballot[count] = inputs->values[i][cell];
-        count += !isnan(inputs->values[i][cell]);
+    for (int64_t i = 0; i < tally->inputs; i++) {
+        tally->ballot[count] = batch->values[i][pair];
+        count += !isnan(batch->values[i][pair]);
     }
-    return grn_median(inputs->ballot, count);
+    return grn_median(tally->ballot, count);
 }
 
 /* Inlined for each statistic, so that its loops are vectorised. */
-__attribute__((always_inline)) static inline void
-tally_block(statistic kind, const tallying *inputs, int64_t first, int64_t count)
+__attribute__((always_inline)) static inline void tally_block(statistic kind, const tallying *tally,
+                                                              const grn_batch *batch, int64_t first,
+                                                              int64_t count)
 {
-    const grn_combination *combination = inputs->combination;
-    double totals[BLOCK], weights[BLOCK],
-        best[BLOCK], *restrict out = combination->out->scores + first;
+    double totals[BLOCK], weights[BLOCK], best[BLOCK], *restrict out = batch->out + first;
     for (int64_t j = 0; j < count; j++) {
         totals[j] = kind == SMALLEST ? HUGE_VAL : kind == PRODUCT;
         weights[j] = best[j] = 0;
     }
-    for (int64_t i = 0; i < combination->count; i++) {
-        const double *values = inputs->values[i] + first,
-                     *scores = combination->inputs[i]->scores + first;
-        const double weight = inputs->weights[i], threshold = inputs->threshold;
+    for (int64_t i = 0; i < tally->inputs; i++) {
+        const double *values = batch->values[i] + first, *scores = batch->scores[i] + first;
+        const double weight = tally->weights[i], threshold = tally->threshold;
         for (int64_t j = 0; j < count; j++) {
             const double folded = fold(kind, totals[j], values[j], weight, threshold);
-            totals[j] = isnan(values[j]) ? totals[j] : folded;
+            /* A comparison passes over NaN by itself, and a second test would not vectorise. */
+            totals[j] =
+                kind != LARGEST && kind != SMALLEST && isnan(values[j]) ? totals[j] : folded;
             weights[j] += isnan(values[j]) ? 0 : weight;
             best[j] = scores[j] > best[j] ? scores[j] : best[j];
         }
@@ -157,92 +147,101 @@ tally_block(statistic kind, const tallying *inputs, int64_t first, int64_t count
         const double mean = totals[j] / weights[j];
         const double score = kind == MEAN || kind == SHARE_ABOVE ? mean
                              : kind == GEOMETRIC_RANK            ? 0 - expm1(mean)
-                             : kind == MEDIAN && best[j] > 0     ? median_at(inputs, first + j)
-                                                                 : totals[j];
+                             : kind == MEDIAN && best[j] > 0 ? median_at(tally, batch, first + j)
+                                                             : totals[j];
         out[j] = best[j] > 0 ? score : weights[j] > 0 ? 0 : (double)NAN;
     }
 }
 
-static grn_status start_tally(const grn_combination *combination, bool by_rank, tallying *inputs)
+__attribute__((always_inline)) static inline void tally_batch(statistic kind, const void *state,
+                                                              const grn_batch *batch)
 {
-    grn_pool *pool = combination->scratch;
+    for (int64_t first = 0; first < batch->count; first += BLOCK)
+        tally_block(kind, state, batch, first, GRN_MIN(BLOCK, batch->count - first));
+}
+
+static grn_status prepare(grn_combination *combination)
+{
     const grn_option *threshold =
         grn_options_find(combination->options, VOTE_OPTIONS[THRESHOLD].name);
-    *inputs = (tallying){combination, .threshold = threshold ? threshold->number : 0};
-    GRN_TRY(parse_weights(combination, &inputs->weights));
-    GRN_NEW(pool, inputs->values, combination->count);
-    GRN_NEW(pool, inputs->ballot, combination->count);
-    for (int64_t i = 0; i < combination->count; i++) {
-        inputs->values[i] = combination->inputs[i]->scores;
-        if (by_rank)
-            GRN_TRY(rank_shares(pool, combination->inputs[i], &inputs->values[i]));
-    }
+    tallying *tally;
+    GRN_NEW(combination->scratch, tally, 1);
+    *tally = (tallying){combination->count, .threshold = threshold ? threshold->number : 0};
+    GRN_NEW(combination->scratch, tally->ballot, combination->count);
+    combination->state = tally;
+    return parse_weights(combination, &tally->weights);
+}
+
+static grn_status prepare_ranks(grn_combination *combination)
+{
+    GRN_TRY(prepare(combination));
+    for (int64_t i = 0; i < combination->count; i++)
+        GRN_TRY(replace_by_shares(combination, &combination->inputs[i]));
     return GRN_OK;
 }
 
-__attribute__((always_inline)) static inline grn_status tally(const grn_combination *combination,
-                                                              bool by_rank, statistic kind)
+static double bytes_of_ranks(double inputs, double pairs, bool spilled)
 {
-    tallying inputs;
-    GRN_TRY(start_tally(combination, by_rank, &inputs));
-    for (int64_t first = 0; first < combination->out->cells; first += BLOCK) {
-        GRN_TRY(grn_poll(combination->scratch->ctx));
-        tally_block(kind, &inputs, first, GRN_MIN(BLOCK, combination->out->cells - first));
-    }
-    return GRN_OK;
+    return inputs * grn_bytes_of_bands(pairs, spilled) + grn_bytes_of_band_sorting(pairs);
 }
 
-static grn_status score_mean_rank(const grn_combination *combination)
+static void score_mean(const void *state, const grn_batch *batch)
 {
-    return tally(combination, true, MEAN);
+    tally_batch(MEAN, state, batch);
 }
 
-static grn_status score_rank_product(const grn_combination *combination)
+static void score_rank_product(const void *state, const grn_batch *batch)
 {
-    return tally(combination, true, GEOMETRIC_RANK);
+    tally_batch(GEOMETRIC_RANK, state, batch);
 }
 
-static grn_status score_mean(const grn_combination *combination)
+static void score_median(const void *state, const grn_batch *batch)
 {
-    return tally(combination, false, MEAN);
+    if (((const tallying *)state)->inputs <= 2)
+        score_mean(state, batch);
+    else
+        tally_batch(MEDIAN, state, batch);
 }
 
-static grn_status score_median(const grn_combination *combination)
+static void score_max(const void *state, const grn_batch *batch)
 {
-    return combination->count <= 2 ? score_mean(combination) : tally(combination, false, MEDIAN);
+    tally_batch(LARGEST, state, batch);
 }
 
-static grn_status score_max(const grn_combination *combination)
+static void score_min(const void *state, const grn_batch *batch)
 {
-    return tally(combination, false, LARGEST);
+    tally_batch(SMALLEST, state, batch);
 }
 
-static grn_status score_min(const grn_combination *combination)
+static void score_product(const void *state, const grn_batch *batch)
 {
-    return tally(combination, false, SMALLEST);
+    tally_batch(PRODUCT, state, batch);
 }
 
-static grn_status score_product(const grn_combination *combination)
+static void score_vote(const void *state, const grn_batch *batch)
 {
-    return tally(combination, false, PRODUCT);
-}
-
-static grn_status score_vote(const grn_combination *combination)
-{
-    return tally(combination, false, SHARE_ABOVE);
+    tally_batch(SHARE_ABOVE, state, batch);
 }
 
 const grn_rule grn_rule_mean_rank = {
-    "mean-rank", "The mean rank (Borda count), scaled so that the best is near 1.", WEIGHT_OPTIONS,
-    false, score_mean_rank};
+    "mean-rank",         "The mean rank (Borda count), scaled so that the best is near 1.",
+    WEIGHT_OPTIONS,      .prepare = prepare_ranks,
+    .score = score_mean, .bytes = bytes_of_ranks};
 const grn_rule grn_rule_rank_product = {
-    "rank-product", "The geometric mean rank, scaled so that the best is near 1.", WEIGHT_OPTIONS,
-    false, score_rank_product};
-const grn_rule grn_rule_mean = {"mean", "The mean score.", WEIGHT_OPTIONS, false, score_mean};
-const grn_rule grn_rule_median = {"median", "The median score.", NULL, false, score_median};
-const grn_rule grn_rule_max = {"max", "The largest score.", NULL, false, score_max};
-const grn_rule grn_rule_min = {"min", "The smallest score.", NULL, false, score_min};
-const grn_rule grn_rule_product = {"product", "The product of the scores.", NULL, false,
-                                   score_product};
+    "rank-product",
+    "The geometric mean rank, scaled so that the best is near 1.",
+    WEIGHT_OPTIONS,
+    .prepare = prepare_ranks,
+    .score = score_rank_product,
+    .bytes = bytes_of_ranks};
+const grn_rule grn_rule_mean = {"mean", "The mean score.", WEIGHT_OPTIONS, .prepare = prepare,
+                                .score = score_mean};
+const grn_rule grn_rule_median = {"median", "The median score.", .prepare = prepare,
+                                  .score = score_median};
+const grn_rule grn_rule_max = {"max", "The largest score.", .prepare = prepare, .score = score_max};
+const grn_rule grn_rule_min = {"min", "The smallest score.", .prepare = prepare,
+                               .score = score_min};
+const grn_rule grn_rule_product = {"product", "The product of the scores.", .prepare = prepare,
+                                   .score = score_product};
 const grn_rule grn_rule_vote = {"vote", "The share of the inputs that score above a threshold.",
-                                VOTE_OPTIONS, false, score_vote};
+                                VOTE_OPTIONS, .prepare = prepare, .score = score_vote};

@@ -1,7 +1,10 @@
 sources += files(
+  'batches.c',
+  'columns.c',
   'combiner.c',
   'consensus.c',
   'mask.c',
+  'operands.c',
   'rank_replace.c',
   'reshape.c',
 )

@@ -160,5 +160,5 @@ double grn_quantile(double *values, int64_t count, double share)
     double next = values[rank + 1];
     for (int64_t i = rank + 2; i < count; i++)
         next = GRN_MIN(next, values[i]);
-    return values[rank] + (next - values[rank]) * (position - (double)rank);
+    return grn_between(values[rank], next, position);
 }

@@ -12,6 +12,13 @@ static inline uint64_t grn_bits_of(double value)
     return bits;
 }
 
+static inline double grn_value_of_bits(uint64_t bits)
+{
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 typedef struct grn_entry {
     double value;
     int64_t index;
@@ -36,6 +43,12 @@ static inline int64_t grn_tie_end(const grn_entry *entries, int64_t start, int64
 
 /* The value that `rank` others do not exceed. Reorders `values`, with none smaller after it. */
 double grn_select(double *values, int64_t count, int64_t rank);
+
+/* The value at a position that lies between the whole ranks of `before` and `after`. */
+static inline double grn_between(double before, double after, double position)
+{
+    return before + (after - before) * (position - (double)(int64_t)position);
+}
 
 /* Interpolates between order statistics, as R and NumPy do by default. Reorders `values`. */
 double grn_quantile(double *values, int64_t count, double share);

@@ -88,11 +88,13 @@ static void locate(const grn_bands *bands, const double *scores, int64_t count, 
     }
 }
 
-static grn_status deal(grn_bands *bands, const double *scores, int64_t count)
+static grn_status deal(void *user, int64_t target, const grn_row *row)
 {
+    (void)target;
+    grn_bands *bands = user;
     located found;
-    for (int64_t first = 0; first < count; first += BATCH) {
-        locate(bands, scores + first, count - first, &found);
+    for (int64_t first = 0; first < row->count; first += BATCH) {
+        locate(bands, row->scores + first, row->count - first, &found);
         for (int32_t i = 0; i < found.count; i++) {
             if (found.scores[i] == bands->bounds[found.bands[i]])
                 bands->ties[found.bands[i]].index++;
@@ -107,24 +109,15 @@ static grn_status deal(grn_bands *bands, const double *scores, int64_t count)
 grn_status grn_bands_new(grn_pool *pool, const grn_network *network, double lowest,
                          int64_t resident, grn_bands **bands)
 {
-    GRN_SCRATCH(scratch, pool->ctx);
     grn_bands *made;
-    grn_row_reader *reader;
     GRN_NEW(pool, made, 1);
     *made = (grn_bands){.ctx = pool->ctx, .lowest = fmax(lowest, DBL_TRUE_MIN)};
     GRN_TRY(choose_bounds(pool, network, made));
     const int64_t bytes = network->cells * (int64_t)sizeof(double);
     GRN_TRY(grn_bins_init(pool, made->count, bytes,
                           network->spilled || grn_spills((double)bytes, resident), &made->bins));
-    GRN_TRY(grn_row_reader_new(&scratch, network, &reader));
-    for (int64_t t = 0; t < network->targets->count; t++) {
-        grn_row row;
-        GRN_TRY(grn_poll(pool->ctx));
-        GRN_TRY(grn_read_row(reader, t, &row));
-        GRN_TRY(deal(made, row.scores, row.count));
-    }
     *bands = made;
-    return GRN_OK;
+    return grn_visit_rows(pool->ctx, network, deal, made);
 }
 
 /* One band at a time, in room for the largest. */

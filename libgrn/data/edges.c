@@ -70,10 +70,7 @@ static grn_status visit_band(grn_context *ctx, visitor *tour, double low, double
 
 static double bucket_floor(int64_t bucket)
 {
-    const uint64_t bits = GRN_MAX((uint64_t)bucket << BUCKET_SHIFT, 1);
-    double score;
-    memcpy(&score, &bits, sizeof score);
-    return score;
+    return grn_value_of_bits(GRN_MAX((uint64_t)bucket << BUCKET_SHIFT, 1));
 }
 
 grn_status grn_visit_edges(grn_context *ctx, const grn_network *network, int64_t top,
@@ -186,6 +183,8 @@ typedef struct {
     int64_t *regulators, *targets;
     double *scores;
     int8_t *signs;
+    double *values; /* of this further column: */
+    int64_t column;
 } edge_arrays;
 
 static grn_status copy_band(void *user, const grn_entry *edges, int64_t count)
@@ -200,15 +199,29 @@ static grn_status copy_band(void *user, const grn_entry *edges, int64_t count)
             *to->scores++ = edge->value;
         if (to->signs)
             *to->signs++ = to->network->signs[edge->index];
+        if (to->values)
+            *to->values++ = to->network->columns[to->column][edge->index];
     }
     return GRN_OK;
+}
+
+static grn_status copy_best(edge_arrays to, int64_t count)
+{
+    return count ? grn_visit_edges(to.network->object.pool.ctx, to.network, count, copy_band, &to)
+                 : GRN_OK;
 }
 
 grn_status grn_network_copy_edges(const grn_network *network, int64_t count, int64_t *regulators,
                                   int64_t *targets, double *scores, int8_t *signs)
 {
     GRN_REQUIRE(network, count >= 0 && count <= grn_network_edge_count(network));
-    edge_arrays to = {network, regulators, targets, scores, signs};
-    return count ? grn_visit_edges(network->object.pool.ctx, network, count, copy_band, &to)
-                 : GRN_OK;
+    return copy_best((edge_arrays){network, regulators, targets, scores, signs, NULL, 0}, count);
+}
+
+grn_status grn_network_copy_edge_column(const grn_network *network, int64_t column, int64_t count,
+                                        double *values)
+{
+    GRN_REQUIRE(network, values && grn_in_range(column, grn_network_column_count(network)));
+    GRN_REQUIRE(network, count >= 0 && count <= grn_network_edge_count(network));
+    return copy_best((edge_arrays){network, .values = values, .column = column}, count);
 }

@@ -1,6 +1,8 @@
 sources += files(
   'bands.c',
   'bins.c',
+  'classes.c',
+  'coverage.c',
   'dataset.c',
   'derived.c',
   'digest.c',
@@ -12,6 +14,7 @@ sources += files(
   'model.c',
   'names.c',
   'network.c',
+  'order_statistics.c',
   'prior.c',
   'pruned.c',
   'rows.c',

@@ -52,45 +52,90 @@ static grn_status order_by_regulator(grn_pool *pool, int64_t regulators, const i
     return GRN_OK;
 }
 
+/* A target's cells so far, as its pairs come in order of regulator. */
+typedef struct {
+    int32_t count, last_regulator;
+} growing_row;
+
+/* Gives the pair's place in its row. */
+static int64_t extend_row(growing_row *rows, int64_t key)
+{
+    growing_row *row = &rows[grn_key_target(key)];
+    row->count += row->count == 0 || row->last_regulator != grn_key_regulator(key);
+    row->last_regulator = (int32_t)grn_key_regulator(key);
+    return row->count - 1;
+}
+
+static grn_status lay_out_rows(grn_network *network, int64_t *keys, int64_t count)
+{
+    grn_pool *own = &network->object.pool;
+    GRN_SCRATCH(scratch, own->ctx);
+    const int64_t targets = network->targets->count;
+    int64_t *order;
+    growing_row *rows;
+    GRN_TRY(order_by_regulator(&scratch, network->regulators->count, keys, count, &order));
+    GRN_NEW(&scratch, rows, targets);
+    GRN_NEW(own, network->starts, targets + 1);
+    for (int64_t i = 0; i < count; i++) {
+        GRN_TRY(grn_poll_at(own->ctx, i));
+        extend_row(rows, keys[order[i]]);
+    }
+    for (int64_t t = 0; t < targets; t++)
+        network->starts[t + 1] = network->starts[t] + rows[t].count;
+    GRN_NEW(own, network->sources, network->starts[targets]);
+    GRN_NEW(own, network->destinations, network->starts[targets]);
+    GRN_ZERO(rows, targets);
+    for (int64_t i = 0; i < count; i++) {
+        GRN_TRY(grn_poll_at(own->ctx, i));
+        const int64_t key = keys[order[i]],
+                      cell = network->starts[grn_key_target(key)] + extend_row(rows, key);
+        network->sources[cell] = (int32_t)grn_key_regulator(key);
+        network->destinations[cell] = (int32_t)grn_key_target(key);
+        keys[order[i]] = cell;
+    }
+    return GRN_OK;
+}
+
 grn_status grn_network_new_sparse(grn_pool *pool, const grn_names *regulators,
                                   const grn_names *targets, int64_t *keys, int64_t count,
                                   grn_network **network)
 {
-    GRN_SCRATCH(scratch, pool->ctx);
-    grn_network *made;
-    GRN_TRY(grn_network_new_bare(pool, regulators, targets, &made));
-    grn_pool *own = &made->object.pool;
-    int64_t *order;
-    struct {
-        int32_t count, last_regulator;
-    } * rows;
-    GRN_TRY(order_by_regulator(&scratch, regulators->count, keys, count, &order));
-    GRN_NEW(&scratch, rows, targets->count);
-    GRN_NEW(own, made->starts, targets->count + 1);
-    /* The first pass measures the rows, and the second fills them. */
-    for (int pass = 0; pass < 2; pass++) {
-        for (int64_t i = 0; i < count; i++) {
-            GRN_TRY(grn_poll_at(pool->ctx, i));
-            const int64_t r = grn_key_regulator(keys[order[i]]), t = grn_key_target(keys[order[i]]);
-            rows[t].count += rows[t].count == 0 || rows[t].last_regulator != r;
-            rows[t].last_regulator = (int32_t)r;
-            if (pass == 0)
-                continue;
-            const int64_t cell = keys[order[i]] = made->starts[t] + rows[t].count - 1;
-            made->sources[cell] = (int32_t)r;
-            made->destinations[cell] = (int32_t)t;
-        }
-        if (pass > 0)
-            break;
-        for (int64_t t = 0; t < targets->count; t++)
-            made->starts[t + 1] = made->starts[t] + rows[t].count;
-        GRN_ZERO(rows, targets->count);
-        GRN_NEW(own, made->sources, made->starts[targets->count]);
-        GRN_NEW(own, made->destinations, made->starts[targets->count]);
+    GRN_TRY(grn_network_new_bare(pool, regulators, targets, network));
+    GRN_TRY(lay_out_rows(*network, keys, count));
+    return add_cells(*network, (*network)->starts[targets->count]);
+}
+
+grn_status grn_network_cover(grn_network *network, const grn_coverage *coverage,
+                             const int64_t *regulators, const int64_t *targets)
+{
+    grn_pool *own = &network->object.pool;
+    GRN_SCRATCH(scratch, own->ctx);
+    const int64_t count = network->regulators->count;
+    network->coverage.partial = true;
+    GRN_TRY(grn_coverage_add(own, &network->coverage, coverage, (grn_axis_map){regulators, count},
+                             (grn_axis_map){targets, network->targets->count}));
+    int64_t *gaps;
+    GRN_TRY(grn_count_uncovered(&scratch, &network->coverage, count, network->targets->count,
+                                network->self, &gaps));
+    for (int64_t cell = 0; cell < network->cells; cell++)
+        gaps[network->sources[cell]] -= isnan(grn_unstored_score(network, network->sources[cell],
+                                                                 network->destinations[cell])) != 0;
+    for (int64_t r = 0; r < count; r++) {
+        if (gaps[r] == 0)
+            continue;
+        if (!network->has_gaps)
+            GRN_NEW(own, network->has_gaps, count);
+        network->has_gaps[r] = true;
     }
-    grn_pool_clear(&scratch);
-    *network = made;
-    return add_cells(made, made->starts[targets->count]);
+    return GRN_OK;
+}
+
+bool grn_dense_is_smaller(const grn_names *regulators, const grn_names *targets, int64_t cells,
+                          int64_t columns)
+{
+    const double further = (double)columns * sizeof(double);
+    return (double)regulators->count * (double)targets->count * (GRN_PAIR_BYTES + further) <=
+           (double)cells * (GRN_SPARSE_PAIR_BYTES + further);
 }
 
 grn_status grn_network_add_column(grn_network *network, const char *name, double **values)
@@ -115,10 +160,13 @@ grn_status grn_network_add_columns(grn_network *network, const grn_names *names)
 
 void grn_network_fill(grn_network *network, double score)
 {
-    const int64_t regulators = network->regulators->count;
-    for (int64_t t = 0; t < network->targets->count; t++)
-        for (int64_t r = 0; r < regulators; r++)
-            network->scores[t * regulators + r] = r == network->self[t] ? 0 : score;
+    for (int64_t cell = 0; cell < network->cells; cell++)
+        network->scores[cell] = score;
+    for (int64_t t = 0; t < network->targets->count; t++) {
+        const int64_t own = network->self[t] < 0 ? -1 : grn_find_cell(network, network->self[t], t);
+        if (own >= 0)
+            network->scores[own] = 0;
+    }
 }
 
 void grn_network_set(grn_network *network, int64_t regulator, int64_t target, double value,
@@ -169,7 +217,7 @@ bool grn_network_has_unscored(const grn_network *network)
     uint64_t carries = 0; /* adding 1 to the exponent carries into the sign only for a NaN */
     for (int64_t cell = 0; cell < network->cells; cell++)
         carries |= grn_bits_of(fabs(network->scores[cell])) + (UINT64_C(1) << 52);
-    return carries >> 63;
+    return carries >> 63 || network->has_gaps;
 }
 
 grn_status grn_network_genes(grn_pool *pool, const grn_network *network, grn_names **genes)
@@ -177,6 +225,11 @@ grn_status grn_network_genes(grn_pool *pool, const grn_network *network, grn_nam
     GRN_TRY(grn_names_new(pool, genes));
     GRN_TRY(grn_names_intern_all(*genes, network->regulators));
     return grn_names_intern_all(*genes, network->targets);
+}
+
+bool grn_network_is_sparse(const grn_network *network)
+{
+    return network && network->starts;
 }
 
 int64_t grn_network_regulator_count(const grn_network *network)

@@ -31,6 +31,7 @@ struct grn_network {
     int64_t *starts;                 /* by target, and one more: its first cell */
     int32_t *sources, *destinations; /* by cell: its regulator and its target */
     grn_coverage coverage;           /* of the pairs that are not stored */
+    bool *has_gaps; /* by regulator: whether any of those is unscored; NULL if none is */
 
     const grn_spool *spilled; /* every score, and then every sign */
 
@@ -84,6 +85,15 @@ GRN_MUST_CHECK grn_status grn_network_new_sparse(grn_pool *pool, const grn_names
                                                  const grn_names *targets, int64_t *keys,
                                                  int64_t count, grn_network **network);
 
+/* Says which of the pairs that a sparse one does not store score 0, as all do at first. The maps
+ * lead from its genes to those of `coverage`. */
+GRN_MUST_CHECK grn_status grn_network_cover(grn_network *network, const grn_coverage *coverage,
+                                            const int64_t *regulators, const int64_t *targets);
+
+/* Whether a dense one takes no more memory than a sparse one of so many cells. */
+bool grn_dense_is_smaller(const grn_names *regulators, const grn_names *targets, int64_t cells,
+                          int64_t columns);
+
 /* A dense one, whatever `top` is. */
 GRN_MUST_CHECK grn_status grn_network_new_pruned(grn_pool *pool, const grn_names *regulators,
                                                  const grn_names *targets, int64_t top,
@@ -91,7 +101,6 @@ GRN_MUST_CHECK grn_status grn_network_new_pruned(grn_pool *pool, const grn_names
 
 /* Replaces a network with one of each target's `top` best edges. */
 GRN_MUST_CHECK grn_status grn_network_prune(grn_pool *pool, int64_t top, grn_network **network);
-GRN_MUST_CHECK grn_status grn_network_expand(grn_pool *pool, const grn_network **network);
 
 /* The values are by cell, and start at 0. */
 GRN_MUST_CHECK grn_status grn_network_add_column(grn_network *network, const char *name,
@@ -100,7 +109,7 @@ GRN_MUST_CHECK grn_status grn_network_add_column(grn_network *network, const cha
 /* Adds a column for each of the names, which may be NULL. */
 GRN_MUST_CHECK grn_status grn_network_add_columns(grn_network *network, const grn_names *names);
 
-/* Sets every pair of a dense network but those of a gene with itself. */
+/* Sets every cell but those of a gene with itself. */
 void grn_network_fill(grn_network *network, double score);
 
 /* Stores a value in a dense network; a negative one carries its own sign. */
@@ -160,6 +169,31 @@ static inline double grn_unstored_score(const grn_network *network, int64_t regu
     return regulator == network->self[target] || grn_covers(&network->coverage, regulator, target)
                ? 0
                : (double)NAN;
+}
+
+/* A pair's cell, or -1 if it is not stored. */
+static inline int64_t grn_find_cell(const grn_network *network, int64_t regulator, int64_t target)
+{
+    if (!network->starts)
+        return target * network->regulators->count + regulator;
+    int64_t cell = network->starts[target], count = network->starts[target + 1] - cell;
+    for (; count > 1; count -= count / 2)
+        cell += network->sources[cell + count / 2] <= regulator ? count / 2 : 0;
+    return count > 0 && network->sources[cell] == regulator ? cell : -1;
+}
+
+/* Any pair's score, unless the network is spilled. */
+static inline double grn_pair_score(const grn_network *network, int64_t regulator, int64_t target)
+{
+    const int64_t cell = grn_find_cell(network, regulator, target);
+    return cell >= 0 ? network->scores[cell] : grn_unstored_score(network, regulator, target);
+}
+
+/* Copies a cell's value in each further column. */
+static inline void grn_gather_columns(const grn_network *network, int64_t cell, double *values)
+{
+    for (int64_t c = 0; network->column_names && c < network->column_names->count; c++)
+        values[c] = network->columns[c][cell];
 }
 
 static inline int8_t grn_sign_of(double value)

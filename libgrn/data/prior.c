@@ -12,17 +12,26 @@ static grn_status list_edges(grn_pool *pool, const grn_dataset *data, const grn_
         return GRN_OK;
     GRN_SCRATCH(scratch, pool->ctx);
     int64_t *regulators, *targets;
-    GRN_TRY(grn_names_locate(&scratch, data->regulators.names, network->regulators, &regulators));
+    grn_entry *found; /* a gene's edges, with values that sort as the dataset's regulators do */
+    GRN_TRY(grn_names_locate(&scratch, network->regulators, data->regulators.names, &regulators));
     GRN_TRY(grn_names_locate(&scratch, data->genes, network->targets, &targets));
+    GRN_NEW(&scratch, found, network->regulators->count);
     for (int64_t gene = 0; gene < data->genes->count; prior->starts[++gene] = count) {
-        for (int64_t r = 0; targets[gene] >= 0 && r < data->regulators.count; r++) {
-            const int64_t cell = targets[gene] * network->regulators->count + regulators[r];
-            if (regulators[r] < 0 || !(network->scores[cell] > 0))
-                continue;
-            GRN_GROW(pool, prior->edges, capacity, count + 1);
-            prior->edges[count++] =
-                (grn_prior_edge){data->regulators.genes[r], network->signs[cell]};
+        if (targets[gene] < 0)
+            continue;
+        int64_t edges = 0;
+        const int64_t end = grn_row_start(network, targets[gene] + 1);
+        for (int64_t cell = grn_row_start(network, targets[gene]); cell < end; cell++) {
+            const int64_t r =
+                network->scores[cell] > 0 ? regulators[grn_cell_regulator(network, cell)] : -1;
+            if (r >= 0)
+                found[edges++] = (grn_entry){-(double)r, cell};
         }
+        GRN_TRY(grn_sort_descending(pool->ctx, found, edges));
+        GRN_GROW(pool, prior->edges, capacity, count + edges);
+        for (const grn_entry *edge = found; edge < found + edges; edge++)
+            prior->edges[count++] = (grn_prior_edge){data->regulators.genes[(int64_t)-edge->value],
+                                                     network->signs[edge->index]};
     }
     return GRN_OK;
 }
@@ -36,7 +45,6 @@ grn_status grn_dataset_set_prior(grn_dataset *dataset, const grn_network *prior)
 {
     GRN_REQUIRE(dataset, dataset->genes);
     GRN_SCRATCH(pool, dataset->object.pool.ctx);
-    GRN_TRY(grn_network_expand(&pool, &prior));
     if (prior) {
         grn_prior listed;
         GRN_TRY(list_edges(&pool, dataset, prior, &listed));

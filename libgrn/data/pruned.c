@@ -1,5 +1,4 @@
 /* The calls of methods that do not write to a sink. */
-#include "data/rows.h"
 #include "data/sink.h"
 
 grn_status grn_network_new_pruned(grn_pool *pool, const grn_names *regulators,
@@ -35,30 +34,5 @@ grn_status grn_network_prune(grn_pool *pool, int64_t top, grn_network **network)
     GRN_NEW(&to->object.pool, to->times, from->time_count);
     for (; to->time_count < from->time_count; to->time_count++)
         to->times[to->time_count] = from->times[to->time_count];
-    return GRN_OK;
-}
-
-grn_status grn_network_expand(grn_pool *pool, const grn_network **network)
-{
-    const grn_network *from = *network;
-    if (!from || !(from->starts || from->spilled))
-        return GRN_OK;
-    grn_network *whole;
-    grn_row_reader *reader;
-    GRN_TRY(grn_network_new(pool, from->regulators, from->targets, &whole));
-    GRN_TRY(grn_network_add_columns(whole, from->column_names));
-    GRN_TRY(grn_row_reader_new(pool, from, &reader));
-    for (int64_t t = 0; t < from->targets->count; t++) {
-        grn_row row;
-        GRN_TRY(grn_read_row(reader, t, &row));
-        for (int64_t i = 0; i < row.count; i++) {
-            const int64_t cell = grn_row_start(whole, t) + grn_row_regulator(&row, i);
-            whole->scores[cell] = row.scores[i];
-            whole->signs[cell] = row.signs[i];
-            for (int64_t c = 0; c < grn_network_column_count(from); c++)
-                whole->columns[c][cell] = from->columns[c][row.first_cell + i];
-        }
-    }
-    *network = whole;
     return GRN_OK;
 }

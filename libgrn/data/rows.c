@@ -1,5 +1,7 @@
 #include "data/rows.h"
 
+#include "core/poll.h"
+
 struct grn_row_reader {
     grn_context *ctx;
     const grn_network *network;
@@ -57,5 +59,20 @@ grn_status grn_read_whole_row(grn_row_reader *reader, int64_t target, grn_row *r
         reader->signs[row->regulators[i]] = row->signs[i];
     }
     *row = (grn_row){reader->scores, reader->signs, NULL, regulators, row->first_cell};
+    return GRN_OK;
+}
+
+grn_status grn_visit_rows(grn_context *ctx, const grn_network *network, grn_row_fn visit,
+                          void *user)
+{
+    GRN_SCRATCH(pool, ctx);
+    grn_row_reader *reader;
+    GRN_TRY(grn_row_reader_new(&pool, network, &reader));
+    for (int64_t t = 0; t < network->targets->count; t++) {
+        grn_row row;
+        GRN_TRY(grn_poll(ctx));
+        GRN_TRY(grn_read_row(reader, t, &row));
+        GRN_TRY(visit(user, t, &row));
+    }
     return GRN_OK;
 }

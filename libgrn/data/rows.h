@@ -29,4 +29,9 @@ GRN_MUST_CHECK grn_status grn_row_reader_new(grn_pool *pool, const grn_network *
 GRN_MUST_CHECK grn_status grn_read_row(grn_row_reader *reader, int64_t target, grn_row *row);
 GRN_MUST_CHECK grn_status grn_read_whole_row(grn_row_reader *reader, int64_t target, grn_row *row);
 
+/* Calls `visit` with the stored pairs of each target in turn, and polls. */
+typedef grn_status (*grn_row_fn)(void *user, int64_t target, const grn_row *row);
+GRN_MUST_CHECK grn_status grn_visit_rows(grn_context *ctx, const grn_network *network,
+                                         grn_row_fn visit, void *user);
+
 #endif

@@ -171,8 +171,7 @@ static grn_status apply_overall(grn_shortlist *list)
     list->target_mask = list->regulator_mask = 0;
     for (int64_t cell = 0; cell < chosen->cells; cell++) {
         GRN_TRY(grn_poll_at(scratch.ctx, cell));
-        for (int64_t c = 0; c < column_count(list); c++)
-            columns[c] = chosen->columns[c][cell];
+        grn_gather_columns(chosen, cell, columns);
         GRN_TRY(grn_shortlist_offer(list, chosen->sources[cell], chosen->destinations[cell],
                                     chosen->scores[cell], chosen->signs[cell], columns));
     }

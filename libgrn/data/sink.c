@@ -1,6 +1,5 @@
 #include "data/sink.h"
 
-#include "core/poll.h"
 #include "data/rows.h"
 #include "data/spill.h"
 
@@ -146,36 +145,41 @@ grn_status grn_sink_finish(grn_pool *pool, grn_sink *sink, grn_network **network
     return GRN_OK;
 }
 
+typedef struct {
+    const grn_network *network;
+    grn_shortlist list;
+    double *columns; /* of one pair */
+} narrowing;
+
+static grn_status offer_stored_row(void *user, int64_t target, const grn_row *row)
+{
+    narrowing *job = user;
+    for (int64_t i = 0; i < row->count; i++) {
+        const int64_t regulator = grn_row_regulator(row, i);
+        if (grn_shortlist_rejects(&job->list, regulator, target, row->scores[i]))
+            continue;
+        grn_gather_columns(job->network, row->first_cell + i, job->columns);
+        GRN_TRY(grn_shortlist_offer(&job->list, regulator, target, row->scores[i], row->signs[i],
+                                    job->columns));
+    }
+    return GRN_OK;
+}
+
 grn_status grn_network_best(grn_pool *pool, const grn_network *network, grn_limits limits,
                             grn_network **best)
 {
     GRN_SCRATCH(scratch, pool->ctx);
-    const int64_t column_count = grn_network_column_count(network);
-    grn_shortlist list;
-    grn_row_reader *reader;
-    double *columns;
+    narrowing job = {.network = network};
     if (!grn_limits_any(limits))
         limits.overall = INT64_MAX;
     GRN_TRY(grn_shortlist_init(&scratch, network->regulators, network->targets,
-                               network->column_names, limits, &list));
-    GRN_TRY(grn_row_reader_new(&scratch, network, &reader));
-    GRN_NEW(&scratch, columns, column_count);
-    if (network->had_unscored)
-        GRN_COPY(list.had_unscored, network->had_unscored, network->regulators->count);
-    for (int64_t t = 0; t < network->targets->count; t++) {
-        grn_row row;
-        GRN_TRY(grn_poll(pool->ctx));
-        GRN_TRY(grn_read_row(reader, t, &row));
-        for (int64_t i = 0; i < row.count; i++) {
-            const int64_t regulator = grn_row_regulator(&row, i);
-            if (grn_shortlist_rejects(&list, regulator, t, row.scores[i]))
-                continue;
-            for (int64_t c = 0; c < column_count; c++)
-                columns[c] = network->columns[c][row.first_cell + i];
-            GRN_TRY(grn_shortlist_offer(&list, regulator, t, row.scores[i], row.signs[i], columns));
-        }
-    }
-    return grn_shortlist_finish(pool, &list, best);
+                               network->column_names, limits, &job.list));
+    GRN_NEW(&scratch, job.columns, grn_network_column_count(network));
+    for (int64_t r = 0; r < network->regulators->count; r++)
+        job.list.had_unscored[r] = (network->had_unscored && network->had_unscored[r]) ||
+                                   (network->has_gaps && network->has_gaps[r]);
+    GRN_TRY(grn_visit_rows(pool->ctx, network, offer_stored_row, &job));
+    return grn_shortlist_finish(pool, &job.list, best);
 }
 
 grn_sink_bytes grn_bytes_of_sink(double regulators, double targets, double columns,

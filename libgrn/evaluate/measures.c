@@ -2,14 +2,24 @@
 
 #include <math.h>
 
+/* DREAM5's sum has a term for each pair. So far into a block it is the integral, to within less
+ * than the sum's own rounding. */
+static const int64_t MOST_STEPS = INT64_C(1) << 30;
+
+/* The integral of precision over hits, through pairs that come after `seen` with `found` hits. */
+static double block_area(double seen, double found, double pairs, double hits)
+{
+    return hits / pairs *
+           (hits + (seen > 0 ? (found - hits / pairs * seen) * log1p(pairs / seen) : 0));
+}
+
 double grn_aupr_dream4(const grn_ranked_pairs *ranked)
 {
     double area = 0, seen = 0, found = 0;
     for (int64_t i = 0; i < ranked->block_count; i++) {
         const double pairs = (double)ranked->blocks[i].pairs, hits = (double)ranked->blocks[i].hits;
         if (hits > 0)
-            area += hits / pairs *
-                    (hits + (seen > 0 ? (found - hits / pairs * seen) * log1p(pairs / seen) : 0));
+            area += block_area(seen, found, pairs, hits);
         seen += pairs;
         found += hits;
     }
@@ -20,12 +30,21 @@ double grn_aupr_dream5(const grn_ranked_pairs *ranked)
 {
     double area = 0, rank = 0, found = 0, precision = 0;
     for (int64_t i = 0; i < ranked->block_count; i++) {
-        const double share = (double)ranked->blocks[i].hits / (double)ranked->blocks[i].pairs;
-        for (int64_t step = 0; step < ranked->blocks[i].pairs; step++) {
+        const int64_t pairs = ranked->blocks[i].pairs,
+                      steps = ranked->blocks[i].hits > 0 ? GRN_MIN(pairs, MOST_STEPS) : 0;
+        const double share = (double)ranked->blocks[i].hits / (double)pairs,
+                     rest = (double)(pairs - steps);
+        for (int64_t step = 0; step < steps; step++) {
             const double before = precision;
             found += share;
             precision = found / ++rank;
             area += rank > 1 ? share * (before + precision) / 2 : 0;
+        }
+        if (rest > 0) {
+            area += block_area(rank, found, rest, share * rest);
+            found += share * rest;
+            rank += rest;
+            precision = found / rank;
         }
     }
     /* With one true edge the challenge would divide by 0. */

@@ -99,7 +99,6 @@ grn_status grn_scorer_set_targets(grn_scorer *scorer, const char *const *names, 
 grn_status grn_scorer_exclude(grn_scorer *scorer, const grn_network *network)
 {
     GRN_REQUIRE(scorer, scorer->options);
-    GRN_TRY(grn_network_expand(&scorer->object.pool, &network));
     if (network)
         GRN_TRY(grn_pool_hold(&scorer->object.pool, network));
     scorer->excluded = network;
@@ -116,8 +115,6 @@ static grn_status rank_pairs(grn_pool *pool, const grn_scorer *scorer, const grn
                                   .regulators = scorer->regulators,
                                   .targets = scorer->targets,
                                   .excluded = scorer->excluded};
-    GRN_TRY(grn_network_expand(pool, &network));
-    GRN_TRY(grn_network_expand(pool, &gold));
     GRN_TRY(grn_rank_pairs(pool, &rules, network, gold, made));
     const grn_ranked_pairs *ranked = *made;
     if (ranked->positives == 0 || ranked->positives == ranked->pairs)

@@ -68,7 +68,6 @@ grn_status grn_simulator_run(const grn_simulator *simulator, const grn_network *
     if (generator->own_network && topology)
         return GRN_FAIL(pool.ctx, GRN_ERROR_OPTION, "%s simulates only networks of its own",
                         generator->name);
-    GRN_TRY(grn_network_expand(&pool, &topology));
     GRN_TRY(generator->own_network
                 ? generator->own_network(&pool, simulator->options, &network)
                 : grn_topology_make(&pool, simulator->options, topology, &network));

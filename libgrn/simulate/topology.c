@@ -104,10 +104,10 @@ static grn_status copy_edges(grn_pool *pool, const grn_network *given, grn_netwo
         return GRN_FAIL(pool->ctx, GRN_ERROR_DATA, "the network to simulate has no genes");
     GRN_TRY(grn_names_locate(pool, given->targets, genes, &targets));
     GRN_TRY(grn_network_new(pool, genes, genes, network));
-    for (int64_t t = 0, cell = 0; t < given->targets->count; t++)
-        for (int64_t r = 0; r < given->regulators->count; r++, cell++)
-            if (given->scores[cell] > 0)
-                grn_network_set(*network, r, targets[t], 1, given->signs[cell]);
+    for (int64_t cell = 0; cell < given->cells; cell++)
+        if (given->scores[cell] > 0)
+            grn_network_set(*network, grn_cell_regulator(given, cell),
+                            targets[grn_cell_target(given, cell)], 1, given->signs[cell]);
     return GRN_OK;
 }
 

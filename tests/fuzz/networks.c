@@ -16,8 +16,7 @@ static void expect_same_edges(fuzz_case *test, const grn_network *network, const
                           copy->targets,
                           grn_network_target_name(network, grn_cell_target(network, cell)));
         HOLDS(regulator >= 0 && target >= 0);
-        HOLDS(copy->scores[target * copy->width + regulator] ==
-              (with_scores ? network->scores[cell] : 1));
+        HOLDS(grn_pair_score(copy, regulator, target) == (with_scores ? network->scores[cell] : 1));
     }
 }
 

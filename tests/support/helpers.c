@@ -2,7 +2,7 @@
 #include <stdarg.h>
 #include <sys/stat.h>
 
-#include "data/network.h"
+#include "data/rows.h"
 #include "stats/gsl.h"
 #include "support/support.h"
 
@@ -218,41 +218,51 @@ double *values_of(const grn_dataset *data)
     return values;
 }
 
-static int64_t cell_of(const grn_network *network, const char *regulator, const char *target)
+static int64_t place_of(const grn_names *names, const char *name)
 {
-    const int64_t r = grn_names_find(network->regulators, regulator),
-                  t = grn_names_find(network->targets, target);
-    EXPECT(r >= 0 && t >= 0);
-    return t * network->regulators->count + r;
+    const int64_t place = grn_names_find(names, name);
+    EXPECT(place >= 0);
+    return place;
 }
 
 double score_of(const grn_network *network, const char *regulator, const char *target)
 {
-    return network->scores[cell_of(network, regulator, target)];
+    return grn_pair_score(network, place_of(network->regulators, regulator),
+                          place_of(network->targets, target));
 }
 
 int sign_of(const grn_network *network, const char *regulator, const char *target)
 {
-    return (int)network->signs[cell_of(network, regulator, target)];
+    const int64_t cell = grn_find_cell(network, place_of(network->regulators, regulator),
+                                       place_of(network->targets, target));
+    return cell < 0 ? GRN_SIGN_UNKNOWN : (int)network->signs[cell];
 }
 
 double *signed_scores(const grn_network *network)
 {
-    double *values = zeroed(network->cells, sizeof *values);
-    for (int64_t cell = 0; cell < network->cells; cell++)
-        values[cell] = network->signs[cell] < 0 ? -network->scores[cell] : network->scores[cell];
+    const int64_t regulators = network->regulators->count;
+    double *values = zeroed(regulators * network->targets->count, sizeof *values);
+    grn_row_reader *reader = NULL;
+    OK(grn_row_reader_new(&pool, network, &reader));
+    for (int64_t t = 0; t < network->targets->count; t++) {
+        grn_row row;
+        OK(grn_read_whole_row(reader, t, &row));
+        for (int64_t r = 0; r < regulators; r++)
+            values[t * regulators + r] = row.signs[r] < 0 ? -row.scores[r] : row.scores[r];
+    }
     return values;
 }
 
 void expect_same_network(const grn_network *actual, const grn_network *expected, double tolerance)
 {
     const double *found = signed_scores(actual), *wanted = signed_scores(expected);
-    const int64_t regulators = actual->regulators->count;
-    for (int64_t cell = 0; cell < actual->cells; cell++)
-        NEAR(found[cell],
-             wanted[cell_of(expected, actual->regulators->items[cell % regulators],
-                            actual->targets->items[cell / regulators])],
-             tolerance);
+    for (int64_t t = 0; t < actual->targets->count; t++) {
+        const double *row = wanted + place_of(expected->targets, actual->targets->items[t]) *
+                                         expected->regulators->count;
+        for (int64_t r = 0; r < actual->regulators->count; r++)
+            NEAR(*found++, row[place_of(expected->regulators, actual->regulators->items[r])],
+                 tolerance);
+    }
 }
 
 const char *as_text(const grn_network *network)

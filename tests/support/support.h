@@ -82,7 +82,7 @@ double *values_of(const grn_dataset *data);
 double score_of(const grn_network *network, const char *regulator, const char *target);
 int sign_of(const grn_network *network, const char *regulator, const char *target);
 const char *as_text(const grn_network *network);
-double *signed_scores(const grn_network *network); /* by cell */
+double *signed_scores(const grn_network *network); /* of every pair, by target */
 
 /* Compares scores with their signs, for the pairs of `actual`. */
 void expect_same_network(const grn_network *actual, const grn_network *expected, double tolerance);

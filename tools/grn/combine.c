@@ -23,7 +23,9 @@ const subcommand combine_command = {
     .name = "combine",
     .usage = "--rule NAME [OPTION]... NETWORK...",
     .summary = "Makes one network of several.",
-    .details = "Genes are matched by name. grn methods describes the rules and their options.",
+    .details = "Genes are matched by name. grn methods describes the rules and their options. "
+               "The inputs' further columns are kept, and those that share a name are numbered by "
+               "input, as in fdr.1 and fdr.2.",
     .examples = {{"grn combine --rule mean-rank --set weights=2,1 -o both.tsv mcz.tsv tlclr.tsv",
                   "Average each pair's ranks, counting the first network twice."}},
     .flags = TAKES(RULE) | TAKES(SET) | TAKES_NETWORK_OUTPUT | TAKES(MEMORY),

@@ -29,21 +29,27 @@ static void run(const invocation *call)
         check(grn_network_threshold(network, threshold, &changed));
         network = owned(changed);
     }
+    if (values[FLAG_TOP_PER_TARGET]) {
+        check(grn_network_keep_best(network, 0, count_or_zero(call, FLAG_TOP_PER_TARGET), 0,
+                                    &changed));
+        network = owned(changed);
+    }
     write_network(call, network);
 }
 
 const subcommand filter_command = {
     .name = "filter",
     .usage = "[OPTION]... NETWORK",
-    .summary = "Takes a subnetwork, makes it symmetric, or cuts it at a threshold.",
+    .summary = "Takes a subnetwork, makes it symmetric, or keeps its best edges.",
     .details =
-        "The steps run in that order. It keeps each edge's score and sign, and no further columns.",
+        "The steps run in the order --genes, --symmetrise, --threshold, --top-per-target, --top. "
+        "Edges keep their further columns, such as fdr.",
     .examples = {{"grn filter --symmetrise max --threshold 0.5 -o links.tsv net.tsv",
                   "The pairs that score above 0.5 in either direction."},
                  {"grn filter --genes module.txt --top 20 net.tsv",
                   "The best edges among some genes."}},
-    .flags =
-        TAKES(GENES) | TAKES(SYMMETRISE) | TAKES(THRESHOLD) | TAKES_NETWORK_OUTPUT | TAKES(MEMORY),
+    .flags = TAKES(GENES) | TAKES(SYMMETRISE) | TAKES(THRESHOLD) | TAKES(TOP_PER_TARGET) |
+             TAKES_NETWORK_OUTPUT | TAKES(MEMORY),
     .min_operands = 1,
     .max_operands = 1,
     .run = run,

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "core/poll.h"
 #include "core/text.h"
-#include "exec/executor.h"
 
 enum {
     LOOKAHEAD = 32
@@ -49,32 +49,57 @@ static grn_status grow(grn_listing *list)
     return GRN_OK;
 }
 
+static grn_status add_pair(grn_listing *list, int64_t regulator, int64_t target, double value,
+                           int8_t sign)
+{
+    if (list->count == list->capacity)
+        GRN_TRY(grow(list));
+    /* A listed self pair is no sign that the other pairs are listed. */
+    list->lists_zeros |=
+        value == 0 && strcmp(list->regulators->items[regulator], list->targets->items[target]) != 0;
+    list->ends[list->count] = grn_pair_key(regulator, target);
+    list->values[list->count] = fabs(value);
+    list->signs[list->count++] = grn_value_sign(value, sign);
+    return GRN_OK;
+}
+
 grn_status grn_listing_add(grn_listing *list, const char *regulator, const char *target,
                            double value, int8_t sign)
 {
     int64_t from, to;
     GRN_TRY(grn_names_intern(list->regulators, regulator, &from));
     GRN_TRY(grn_names_intern(list->targets, target, &to));
-    if (list->count == list->capacity)
-        GRN_TRY(grow(list));
-    /* A listed self pair is no sign that the other pairs are listed. */
-    list->lists_zeros |= value == 0 && strcmp(regulator, target) != 0;
-    list->ends[list->count] = to << 32 | from;
-    list->values[list->count] = fabs(value);
-    list->signs[list->count++] = grn_value_sign(value, sign);
-    return GRN_OK;
+    return add_pair(list, from, to, value, sign);
 }
 
-static int64_t cell_of(const grn_listing *list, int64_t index)
+/* Makes a network with room for the listed pairs, and replaces each key by its cell, or by -1 for a
+ * gene with itself. Fresh memory costs as much as filling it, so the one array serves throughout.
+ */
+static grn_status lay_out(grn_pool *pool, grn_listing *list, grn_network **network)
 {
-    return (list->ends[index] >> 32) * list->regulators->count + (list->ends[index] & INT32_MAX);
+    int64_t *ends = list->ends;
+    if (grn_dense_is_smaller(list->regulators, list->targets, list->count,
+                             list->column_names->count)) {
+        GRN_TRY(grn_network_new(pool, list->regulators, list->targets, network));
+        for (int64_t i = 0; i < list->count; i++) {
+            const int64_t r = grn_key_regulator(ends[i]), t = grn_key_target(ends[i]);
+            ends[i] = r == (*network)->self[t] ? -1 : grn_find_cell(*network, r, t);
+        }
+        return GRN_OK;
+    }
+    GRN_TRY(
+        grn_network_new_sparse(pool, list->regulators, list->targets, ends, list->count, network));
+    for (int64_t i = 0; i < list->count; i++)
+        if ((*network)->sources[ends[i]] == (*network)->self[(*network)->destinations[ends[i]]])
+            ends[i] = -1;
+    return list->lists_zeros
+               ? grn_network_cover(*network, &(grn_coverage){.partial = true}, NULL, NULL)
+               : GRN_OK;
 }
 
 static void store_edge(grn_network *network, const grn_listing *list, int64_t index)
 {
-    if ((list->ends[index] & INT32_MAX) == network->self[list->ends[index] >> 32])
-        return;
-    const int64_t cell = cell_of(list, index), columns = list->column_names->count;
+    const int64_t cell = list->ends[index], columns = list->column_names->count;
     const double old_score = network->scores[cell], score = list->values[index];
     if (list->lists_zeros ? isnan(old_score) : old_score == 0) {
         network->listed[network->listed_count++] = cell;
@@ -95,12 +120,8 @@ static void store_edge(grn_network *network, const grn_listing *list, int64_t in
 grn_status grn_listing_finish(grn_pool *pool, grn_listing *list, grn_network **network)
 {
     grn_network *made;
-    double *values;
-    GRN_TRY(grn_network_new(pool, list->regulators, list->targets, &made));
-    for (int64_t i = 0; i < list->column_names->count; i++)
-        GRN_TRY(grn_network_add_column(made, list->column_names->items[i], &values));
-    /* Fresh memory costs as much as filling it, so cells take the place of the ends they came from.
-     */
+    GRN_TRY(lay_out(pool, list, &made));
+    GRN_TRY(grn_network_add_columns(made, list->column_names));
     grn_pool_move(list->pool, &made->object.pool, list->ends);
     made->listed = list->ends;
     made->edges_only = !list->lists_zeros;
@@ -108,14 +129,31 @@ grn_status grn_listing_finish(grn_pool *pool, grn_listing *list, grn_network **n
         grn_network_fill(made, (double)NAN);
     for (int64_t i = 0; i < list->count; i++) {
         GRN_TRY(grn_poll_at(pool->ctx, i));
-        const int64_t soon = GRN_MIN(i + LOOKAHEAD, list->count - 1);
-        __builtin_prefetch(&made->scores[cell_of(list, soon)]);
+        const int64_t soon = GRN_MIN(i + LOOKAHEAD, list->count - 1),
+                      cell = GRN_MAX(list->ends[soon], 0);
+        __builtin_prefetch(&made->scores[cell]);
         if (list->signs[soon] != GRN_SIGN_UNKNOWN)
-            __builtin_prefetch(&made->signs[cell_of(list, soon)]);
-        store_edge(made, list, i);
+            __builtin_prefetch(&made->signs[cell]);
+        if (list->ends[i] >= 0)
+            store_edge(made, list, i);
     }
     *network = made;
     return GRN_OK;
+}
+
+/* Edge i of a caller's arrays, either of which may be NULL. */
+static grn_status take_value(grn_context *ctx, const char *regulator, const char *target,
+                             const double *scores, const int8_t *signs, int64_t i, double *score,
+                             int8_t *sign)
+{
+    *score = scores ? scores[i] : 1;
+    *sign = (int8_t)(signs ? signs[i] : GRN_SIGN_UNKNOWN);
+    if (*regulator && *target && isfinite(*score) && *sign >= -1 && *sign <= 1)
+        return GRN_OK;
+    return GRN_FAIL(ctx, GRN_ERROR_DATA,
+                    "the edge from '%s' to '%s' needs two names, a finite score, and a "
+                    "sign of -1, 0 or 1",
+                    regulator, target);
 }
 
 grn_status grn_network_from_edges(grn_context *context, int64_t count,
@@ -130,15 +168,75 @@ grn_status grn_network_from_edges(grn_context *context, int64_t count,
     GRN_TRY(grn_listing_start(&pool, &list));
     for (int64_t i = 0; i < count; i++) {
         const char *regulator = regulator_names[i], *target = target_names[i];
-        const double score = scores ? scores[i] : 1;
-        const int8_t sign = (int8_t)(signs ? signs[i] : GRN_SIGN_UNKNOWN);
+        double score;
+        int8_t sign;
         GRN_REQUIRE_IN(context, regulator && target);
-        if (!*regulator || !*target || !isfinite(score) || sign < -1 || sign > 1)
-            return GRN_FAIL(context, GRN_ERROR_DATA,
-                            "the edge from '%s' to '%s' needs two names, a finite score, and a "
-                            "sign of -1, 0 or 1",
-                            regulator, target);
+        GRN_TRY(take_value(context, regulator, target, scores, signs, i, &score, &sign));
         GRN_TRY(grn_listing_add(&list, regulator, target, score, sign));
+    }
+    GRN_TRY(grn_listing_finish(&pool, &list, &made));
+    *network = grn_retain(made);
+    return GRN_OK;
+}
+
+static grn_status take_names(grn_pool *pool, const char *const *given, int64_t count,
+                             const char *kind, grn_names **names)
+{
+    GRN_TRY(grn_names_from(pool, given, count, "", names));
+    return grn_names_check_distinct(pool->ctx, *names, kind);
+}
+
+/* Gives the list's last edge its further values. */
+static grn_status take_columns(grn_listing *list, const double *const *columns)
+{
+    const int64_t edge = list->count - 1, count = list->column_names->count;
+    for (int64_t c = 0; c < count; c++) {
+        if (isinf(columns[c][edge]))
+            return GRN_FAIL(
+                list->pool->ctx, GRN_ERROR_DATA,
+                "the column '%s' is infinite at index %lld; use NaN for a missing value",
+                list->column_names->items[c], (long long)edge);
+        list->columns[edge * count + c] = columns[c][edge];
+    }
+    return GRN_OK;
+}
+
+grn_status grn_network_from_indexes(grn_context *context, int64_t regulators, int64_t targets,
+                                    const char *const *regulator_names,
+                                    const char *const *target_names, int64_t count,
+                                    const int64_t *regulator_indexes, const int64_t *target_indexes,
+                                    const double *scores, const int8_t *signs, int64_t column_count,
+                                    const char *const *column_names, const double *const *columns,
+                                    grn_network **network)
+{
+    GRN_REQUIRE_IN(context, regulators > 0 && targets > 0 && regulator_names && target_names);
+    GRN_REQUIRE_IN(context, count == 0 || (count > 0 && regulator_indexes && target_indexes));
+    GRN_REQUIRE_IN(context, column_count == 0 || (column_count > 0 && column_names && columns));
+    GRN_REQUIRE_IN(context, network);
+    for (int64_t c = 0; c < column_count; c++)
+        GRN_REQUIRE_IN(context, count == 0 || columns[c]);
+    GRN_SCRATCH(pool, context);
+    grn_listing list;
+    grn_network *made;
+    GRN_TRY(grn_listing_start(&pool, &list));
+    GRN_TRY(take_names(&pool, regulator_names, regulators, "regulator", &list.regulators));
+    GRN_TRY(take_names(&pool, target_names, targets, "target", &list.targets));
+    GRN_TRY(take_names(&pool, column_names, column_count, "column", &list.column_names));
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t r = regulator_indexes[i], t = target_indexes[i];
+        double score;
+        int8_t sign;
+        GRN_TRY(grn_poll_at(context, i));
+        if (!grn_in_range(r, regulators) || !grn_in_range(t, targets))
+            return GRN_FAIL(context, GRN_ERROR_ARGUMENT,
+                            "the edge at index %lld leads from regulator %lld to target %lld, but "
+                            "there are %lld regulators and %lld targets, counted from 0",
+                            (long long)i, (long long)r, (long long)t, (long long)regulators,
+                            (long long)targets);
+        GRN_TRY(take_value(context, regulator_names[r], target_names[t], scores, signs, i, &score,
+                           &sign));
+        GRN_TRY(add_pair(&list, r, t, score, sign));
+        GRN_TRY(take_columns(&list, columns));
     }
     GRN_TRY(grn_listing_finish(&pool, &list, &made));
     *network = grn_retain(made);

@@ -8,7 +8,7 @@ typedef struct grn_listing {
     grn_pool *pool;
     grn_names *regulators, *targets;
     grn_names *column_names; /* to be filled before the first edge */
-    int64_t *ends;           /* by edge: its target x 2^32 + its regulator */
+    int64_t *ends;           /* by edge: the key of its pair */
     double *values;
     int8_t *signs;
     double *columns; /* [edge][column] */
@@ -22,7 +22,8 @@ GRN_MUST_CHECK grn_status grn_listing_start(grn_pool *pool, grn_listing *list);
 GRN_MUST_CHECK grn_status grn_listing_add(grn_listing *list, const char *regulator,
                                           const char *target, double value, int8_t sign);
 
-/* Uses up the list. A repeated edge keeps its best score, and its sign if the rows agree. */
+/* Uses up the list. A repeated edge keeps its best score, and its sign if the rows agree. The
+ * network is sparse, unless a dense one is smaller. */
 GRN_MUST_CHECK grn_status grn_listing_finish(grn_pool *pool, grn_listing *list,
                                              grn_network **network);
 

@@ -112,7 +112,6 @@ grn_status grn_network_matrix_write(const grn_export *job)
     const grn_network *network = job->network;
     grn_writer *writer = job->writer;
     bool *kept = NULL;
-    GRN_TRY(grn_network_expand(job->pool, &network));
     GRN_TRY(warn_if_ambiguous(job, network));
     if (job->top > 0) {
         GRN_NEW(job->pool, kept, network->cells);
@@ -124,10 +123,11 @@ grn_status grn_network_matrix_write(const grn_export *job)
     GRN_TRY(grn_writer_end_row(writer));
     for (int64_t r = 0; r < network->regulators->count; r++) {
         grn_write_text(writer, network->regulators->items[r]);
-        for (int64_t cell = r; cell < network->cells; cell += network->regulators->count)
-            grn_write_number(writer, kept && !kept[cell] && network->scores[cell] > 0
-                                         ? 0
-                                         : network->scores[cell]);
+        for (int64_t t = 0; t < network->targets->count; t++) {
+            const double score = grn_pair_score(network, r, t);
+            grn_write_number(writer,
+                             kept && score > 0 && !kept[grn_find_cell(network, r, t)] ? 0 : score);
+        }
         GRN_TRY(grn_writer_end_row(writer));
     }
     return GRN_OK;
