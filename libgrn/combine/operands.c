@@ -146,14 +146,22 @@ grn_status grn_count_pairs(const grn_combination *combination, const grn_operand
         grn_count_uncovered(&pool, &input->coverage, regulators, targets, shape->self, &uncovered));
     for (int64_t r = 0; r < regulators; r++)
         counts->scored -= uncovered[r];
-    return grn_visit_rows(pool.ctx, input->network, count_row, &(counting){input->network, counts});
+    return grn_visit_rows(pool.ctx, input->network, NULL, count_row,
+                          &(counting){input->network, counts});
 }
 
 grn_status grn_replace_scores(const grn_combination *combination, grn_operand *input,
                               grn_replace_fn replace, void *user, double zero)
 {
+    GRN_SCRATCH(pool, combination->scratch->ctx);
+    int64_t *order = NULL; /* in which its targets will be combined */
+    if (input->own_targets)
+        GRN_NEW(&pool, order, input->network->targets->count);
+    for (int64_t t = 0, count = 0; order && t < combination->shape->targets->count; t++)
+        if (input->own_targets[t] >= 0)
+            order[count++] = input->own_targets[t];
     input->zero_replacement = zero;
-    GRN_TRY(grn_bands_new(combination->scratch, input->network, 0, combination->resident,
+    GRN_TRY(grn_bands_new(combination->scratch, input->network, 0, combination->resident, order,
                           &input->replacements));
     return grn_bands_replace(input->replacements, replace, user);
 }

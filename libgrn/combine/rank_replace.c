@@ -83,7 +83,7 @@ static grn_status build_ladder(grn_pool *pool, const grn_combination *combinatio
     GRN_TRY(a->spilled ? grn_spool_new_file(pool, &scale->rungs)
                        : grn_spool_new(pool, scale->count * (int64_t)sizeof(double),
                                        combination->resident, &scale->rungs));
-    GRN_TRY(grn_bands_new(&scratch, a, 0, combination->resident, &bands));
+    GRN_TRY(grn_bands_new(&scratch, a, 0, combination->resident, NULL, &bands));
     GRN_TRY(grn_bands_visit(bands, add_runs, scale));
     GRN_TRY(end_tie(scale, 0));
     GRN_TRY(flush(scale));

@@ -107,7 +107,7 @@ static grn_status deal(void *user, int64_t target, const grn_row *row)
 }
 
 grn_status grn_bands_new(grn_pool *pool, const grn_network *network, double lowest,
-                         int64_t resident, grn_bands **bands)
+                         int64_t resident, const int64_t *order, grn_bands **bands)
 {
     grn_bands *made;
     GRN_NEW(pool, made, 1);
@@ -117,12 +117,12 @@ grn_status grn_bands_new(grn_pool *pool, const grn_network *network, double lowe
     GRN_TRY(grn_bins_init(pool, made->count, bytes,
                           network->spilled || grn_spills((double)bytes, resident), &made->bins));
     *bands = made;
-    return grn_visit_rows(pool->ctx, network, deal, made);
+    return grn_visit_rows(pool->ctx, network, order, deal, made);
 }
 
 /* One band at a time, in room for the largest. */
 typedef struct {
-    double *scores;    /* in the order of their cells */
+    double *scores;    /* in the order in which they were dealt */
     grn_entry *sorted; /* each with its place in `scores` */
     grn_entry *runs;   /* the distinct ones, and then the band's lower bound if any pair has it */
     int64_t count, run_count;

@@ -8,10 +8,11 @@
 
 typedef struct grn_bands grn_bands;
 
-/* Deals the scores that are above 0 and at least `lowest`. They go to a temporary file if the
+/* Deals the scores that are above 0 and at least `lowest`, with the targets in `order` as for
+ * grn_visit_rows(). They go to a temporary file if the
  * network is in one, or if they may take more than `resident` bytes and that is not 0. */
 GRN_MUST_CHECK grn_status grn_bands_new(grn_pool *pool, const grn_network *network, double lowest,
-                                        int64_t resident, grn_bands **bands);
+                                        int64_t resident, const int64_t *order, grn_bands **bands);
 
 GRN_MUST_CHECK grn_status grn_bands_visit(grn_bands *bands, grn_scores_fn visit, void *user);
 
@@ -22,7 +23,7 @@ typedef grn_status (*grn_replace_fn)(void *user, grn_entry *runs, int64_t count)
  */
 GRN_MUST_CHECK grn_status grn_bands_replace(grn_bands *bands, grn_replace_fn replace, void *user);
 
-/* Gives the replacements of the next scores, which must come in the order of the network's cells.
+/* Gives the replacements of the next scores, which must come in the order in which they were dealt.
  * NaN stays NaN, and any other score that was not dealt gives `otherwise`. */
 GRN_MUST_CHECK grn_status grn_bands_translate(grn_bands *bands, const double *scores, int64_t count,
                                               double otherwise, double *replacements);

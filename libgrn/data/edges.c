@@ -116,7 +116,7 @@ grn_status grn_visit_scores(grn_context *ctx, const grn_network *network, double
 {
     GRN_SCRATCH(pool, ctx);
     grn_bands *bands;
-    GRN_TRY(grn_bands_new(&pool, network, lowest, 0, &bands));
+    GRN_TRY(grn_bands_new(&pool, network, lowest, 0, NULL, &bands));
     return grn_bands_visit(bands, visit, user);
 }
 

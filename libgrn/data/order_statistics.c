@@ -70,7 +70,7 @@ grn_status grn_select_scores(grn_context *ctx, const grn_network *network, int64
         GRN_NEW(&pool, range.sizes, DIGITS + 1);
     while (inside > MOST_COLLECTED && range.free_bits > 0) {
         GRN_ZERO(range.sizes, DIGITS + 1);
-        GRN_TRY(grn_visit_rows(ctx, network, count_digits, &range));
+        GRN_TRY(grn_visit_rows(ctx, network, NULL, count_digits, &range));
         uint64_t digit = 0;
         for (; rank >= range.sizes[digit]; digit++)
             rank -= range.sizes[digit];
@@ -80,7 +80,7 @@ grn_status grn_select_scores(grn_context *ctx, const grn_network *network, int64
     }
     if (inside <= MOST_COLLECTED)
         GRN_NEW(&pool, range.collected, inside + 1);
-    GRN_TRY(grn_visit_rows(ctx, network, collect, &range));
+    GRN_TRY(grn_visit_rows(ctx, network, NULL, collect, &range));
     for (int64_t i = 0; i < 2; i++) {
         if (rank + i >= inside)
             found[i] = last ? found[0]

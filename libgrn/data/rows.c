@@ -62,13 +62,14 @@ grn_status grn_read_whole_row(grn_row_reader *reader, int64_t target, grn_row *r
     return GRN_OK;
 }
 
-grn_status grn_visit_rows(grn_context *ctx, const grn_network *network, grn_row_fn visit,
-                          void *user)
+grn_status grn_visit_rows(grn_context *ctx, const grn_network *network, const int64_t *order,
+                          grn_row_fn visit, void *user)
 {
     GRN_SCRATCH(pool, ctx);
     grn_row_reader *reader;
     GRN_TRY(grn_row_reader_new(&pool, network, &reader));
-    for (int64_t t = 0; t < network->targets->count; t++) {
+    for (int64_t i = 0; i < network->targets->count; i++) {
+        const int64_t t = order ? order[i] : i;
         grn_row row;
         GRN_TRY(grn_poll(ctx));
         GRN_TRY(grn_read_row(reader, t, &row));

@@ -29,9 +29,10 @@ GRN_MUST_CHECK grn_status grn_row_reader_new(grn_pool *pool, const grn_network *
 GRN_MUST_CHECK grn_status grn_read_row(grn_row_reader *reader, int64_t target, grn_row *row);
 GRN_MUST_CHECK grn_status grn_read_whole_row(grn_row_reader *reader, int64_t target, grn_row *row);
 
-/* Calls `visit` with the stored pairs of each target in turn, and polls. */
+/* Calls `visit` with the stored pairs of each target in turn, and polls. `order` lists every
+ * target, or is NULL for their own order. */
 typedef grn_status (*grn_row_fn)(void *user, int64_t target, const grn_row *row);
 GRN_MUST_CHECK grn_status grn_visit_rows(grn_context *ctx, const grn_network *network,
-                                         grn_row_fn visit, void *user);
+                                         const int64_t *order, grn_row_fn visit, void *user);
 
 #endif

@@ -178,7 +178,7 @@ grn_status grn_network_best(grn_pool *pool, const grn_network *network, grn_limi
     for (int64_t r = 0; r < network->regulators->count; r++)
         job.list.had_unscored[r] = (network->had_unscored && network->had_unscored[r]) ||
                                    (network->has_gaps && network->has_gaps[r]);
-    GRN_TRY(grn_visit_rows(pool->ctx, network, offer_stored_row, &job));
+    GRN_TRY(grn_visit_rows(pool->ctx, network, NULL, offer_stored_row, &job));
     return grn_shortlist_finish(pool, &job.list, best);
 }
 
