@@ -10,7 +10,7 @@ wide_kernels = static_library(
 
 support = static_library(
   'support',
-  files('support/helpers.c', 'support/plain.c', 'support/runner.c'),
+  files('support/helpers.c', 'support/plain.c', 'support/plain_network.c', 'support/runner.c'),
   include_directories: test_include,
   dependencies: [library_deps, check_dep],
   link_with: [libgrn.get_static_lib(), wide_kernels],

@@ -117,14 +117,16 @@ typedef struct {
 static grn_status count_row(void *user, int64_t target, const grn_row *row)
 {
     const counting *job = user;
-    double unscored = 0, edges = 0; /* which vectorise, where integers would not */
-#pragma omp simd reduction(+ : unscored, edges)
+    /* Each sum carries into the sign bit only for a NaN, or only for what is not 0. Unlike
+     * comparisons of doubles, that vectorises for any processor. */
+    uint64_t unscored = 0, nonzero = 0;
     for (int64_t i = 0; i < row->count; i++) {
-        unscored += isnan(row->scores[i]) ? 1.0 : 0.0;
-        edges += row->scores[i] > 0 ? 1.0 : 0.0;
+        const uint64_t bits = grn_bits_of(fabs(row->scores[i]));
+        unscored += (bits + (UINT64_C(1) << 52)) >> 63;
+        nonzero += (bits + INT64_MAX) >> 63;
     }
     job->counts->scored -= (int64_t)unscored;
-    job->counts->edges += (int64_t)edges;
+    job->counts->edges += (int64_t)(nonzero - unscored);
     /* Those that are stored were also counted among the pairs that are not covered. */
     for (int64_t i = 0; job->network->coverage.partial && i < row->count; i++)
         job->counts->scored +=

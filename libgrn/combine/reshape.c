@@ -53,11 +53,12 @@ static grn_status copy_pairs(grn_pool *pool, const grn_network *from, const grn_
     for (int64_t t = 0; t < from->targets->count; t++) {
         GRN_TRY(grn_poll(pool->ctx));
         const int64_t first = grn_row_start(from, t), end = grn_row_start(from, t + 1);
-        for (int64_t old = first; map.targets[t] >= 0 && old < end; old++) {
+        const int64_t target = map.targets[t], start = target < 0 ? 0 : grn_row_start(to, target);
+        for (int64_t old = first; target >= 0 && old < end; old++) {
             const int64_t r = map.regulators[from->sources ? from->sources[old] : old - first];
             if (r < 0 || from->scores[old] <= threshold)
                 continue;
-            const int64_t cell = grn_find_cell(to, r, map.targets[t]);
+            const int64_t cell = to->starts ? grn_find_cell(to, r, target) : start + r;
             to->scores[cell] = from->scores[old];
             to->signs[cell] = from->signs[old];
             for (int64_t c = 0; c < columns; c++)

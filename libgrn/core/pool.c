@@ -16,7 +16,7 @@ enum {
     FIRST_CAPACITY = 16
 };
 static const size_t LARGE = 4 << 20;
-/* Only the network of a short edge list over many genes is both this large and left untouched. */
+/* What is this large may be left mostly untouched, as a network's column of zeros is. */
 static const size_t MOSTLY_EMPTY = 512 << 20;
 static const double MEGABYTE = 1e6;
 

@@ -9,7 +9,7 @@
 
 enum {
     SAMPLES_PER_BAND = 32, /* so a band is almost never twice its share */
-    BATCH = 256            /* scores whose bands are looked up together */
+    SLOTS_PER_BAND = 64    /* so few slots have a bound in them */
 };
 
 /* Band b has the scores above bounds[b] and below bounds[b - 1]. The last bound is 0. */
@@ -17,10 +17,15 @@ struct grn_bands {
     grn_context *ctx;
     double lowest;
     int64_t count;
-    double *bounds;  /* padded with zeros to `span` */
-    int64_t span;    /* a power of two */
+    double *bounds;
     grn_entry *ties; /* by bound: its score or replacement, and how many pairs have that score */
     grn_bins bins;
+
+    /* A guide table, whose slots divide the bits below the first bound's evenly. The scores of slot
+     * s are in the bands from guide[s] to guide[s + 1]. */
+    int32_t *guide;
+    int64_t slots;
+    int shift;
 };
 
 static grn_status score_at(grn_context *ctx, const grn_network *network, int64_t cell,
@@ -50,58 +55,66 @@ static grn_status choose_bounds(grn_pool *pool, const grn_network *network, grn_
         kept += sample[kept] >= bands->lowest;
     }
     GRN_TRY(grn_sort_values_descending(pool->ctx, sample, kept));
-    GRN_NEW(pool, bands->bounds, 2 * (kept / SAMPLES_PER_BAND + 1));
+    GRN_NEW(pool, bands->bounds, kept / SAMPLES_PER_BAND + 1);
     for (int64_t i = SAMPLES_PER_BAND - 1; i < kept; i += SAMPLES_PER_BAND)
         if (bands->count == 0 || sample[i] < bands->bounds[bands->count - 1])
             bands->bounds[bands->count++] = sample[i];
     bands->count++;
-    for (bands->span = 1; bands->span < bands->count;)
-        bands->span *= 2;
     GRN_NEW(pool, bands->ties, bands->count);
     for (int64_t band = 0; band < bands->count; band++)
         bands->ties[band].value = bands->bounds[band];
     return GRN_OK;
 }
 
-/* Those of a batch of scores that are dealt, and the first bound that each reaches. */
-typedef struct {
-    double scores[BATCH];
-    int32_t places[BATCH], bands[BATCH];
-    int32_t count;
-} located;
-
-/* The binary searches go in step and without branches, so the processor overlaps them. */
-static void locate(const grn_bands *bands, const double *scores, int64_t count, located *found)
+static inline int64_t slot_of(const grn_bands *bands, double score)
 {
-    int32_t dealt = 0;
-    for (int32_t i = 0; i < GRN_MIN(count, BATCH); i++) {
-        found->scores[dealt] = scores[i];
-        found->places[dealt] = i;
-        dealt += scores[i] >= bands->lowest;
+    const int64_t below = (int64_t)grn_bits_of(bands->bounds[0]) - (int64_t)grn_bits_of(score);
+    return below <= 0 ? 0 : GRN_MIN((below >> bands->shift) + 1, bands->slots - 1);
+}
+
+static grn_status make_guide(grn_pool *pool, grn_bands *bands)
+{
+    const int64_t sampled = bands->count - 1;
+    const uint64_t range =
+        grn_bits_of(bands->bounds[0]) - grn_bits_of(bands->bounds[GRN_MAX(sampled - 1, 0)]);
+    while (range >> bands->shift > (uint64_t)(sampled * SLOTS_PER_BAND))
+        bands->shift++;
+    bands->slots = (int64_t)(range >> bands->shift) + 3; /* with one beyond either end */
+    GRN_NEW(pool, bands->guide, bands->slots + 1);
+    for (int64_t band = 0; band < sampled; band++)
+        bands->guide[slot_of(bands, bands->bounds[band]) + 1]++;
+    for (int64_t slot = 0; slot < bands->slots; slot++)
+        bands->guide[slot + 1] += bands->guide[slot];
+    return GRN_OK;
+}
+
+/* The first bound that a score above 0 reaches. */
+static inline int64_t band_of(const grn_bands *bands, double score)
+{
+    const int32_t *guide = bands->guide + slot_of(bands, score);
+    int64_t low = guide[0], high = guide[1];
+    while (low < high) {
+        const int64_t middle = (low + high) / 2;
+        if (score < bands->bounds[middle])
+            low = middle + 1;
+        else
+            high = middle;
     }
-    found->count = dealt;
-    GRN_ZERO(found->bands, dealt);
-    for (int32_t step = (int32_t)bands->span / 2; step > 0; step /= 2) {
-        const double *bounds = bands->bounds + step - 1;
-        for (int32_t i = 0; i < dealt; i++)
-            found->bands[i] += step & -(int32_t)(found->scores[i] < bounds[found->bands[i]]);
-    }
+    return low;
 }
 
 static grn_status deal(void *user, int64_t target, const grn_row *row)
 {
     (void)target;
     grn_bands *bands = user;
-    located found;
-    for (int64_t first = 0; first < row->count; first += BATCH) {
-        locate(bands, row->scores + first, row->count - first, &found);
-        for (int32_t i = 0; i < found.count; i++) {
-            if (found.scores[i] == bands->bounds[found.bands[i]])
-                bands->ties[found.bands[i]].index++;
-            else
-                GRN_TRY(
-                    grn_bins_add(&bands->bins, found.bands[i], &found.scores[i], sizeof(double)));
-        }
+    for (const double *score = row->scores, *end = score + row->count; score < end; score++) {
+        if (!(*score >= bands->lowest))
+            continue;
+        const int64_t band = band_of(bands, *score);
+        if (*score == bands->bounds[band])
+            bands->ties[band].index++;
+        else
+            GRN_TRY(grn_bins_add(&bands->bins, band, score, sizeof *score));
     }
     return GRN_OK;
 }
@@ -113,6 +126,7 @@ grn_status grn_bands_new(grn_pool *pool, const grn_network *network, double lowe
     GRN_NEW(pool, made, 1);
     *made = (grn_bands){.ctx = pool->ctx, .lowest = fmax(lowest, DBL_TRUE_MIN)};
     GRN_TRY(choose_bounds(pool, network, made));
+    GRN_TRY(make_guide(pool, made));
     const int64_t bytes = network->cells * (int64_t)sizeof(double);
     GRN_TRY(grn_bins_init(pool, made->count, bytes,
                           network->spilled || grn_spills((double)bytes, resident), &made->bins));
@@ -122,48 +136,54 @@ grn_status grn_bands_new(grn_pool *pool, const grn_network *network, double lowe
 
 /* One band at a time, in room for the largest. */
 typedef struct {
-    double *scores;    /* in the order in which they were dealt */
-    grn_entry *sorted; /* each with its place in `scores` */
-    grn_entry *runs;   /* the distinct ones, and then the band's lower bound if any pair has it */
-    int64_t count, run_count;
-} sorted_band;
+    double *scores;
+    grn_entry *runs; /* the distinct ones, and then the band's lower bound if any pair has it */
+    int64_t room, count, run_count;
+} loaded_band;
 
-static grn_status make_room(grn_pool *pool, const grn_bands *bands, sorted_band *band)
+static int64_t band_size(const grn_bands *bands, int64_t index)
 {
-    int64_t most = 0;
+    return grn_bin_bytes(&bands->bins, index) / (int64_t)sizeof(double);
+}
+
+static grn_status make_room(grn_pool *pool, const grn_bands *bands, loaded_band *band)
+{
+    band->room = 0;
     for (int64_t i = 0; i < bands->count; i++)
-        most = GRN_MAX(most, grn_bin_bytes(&bands->bins, i) / (int64_t)sizeof(double));
-    GRN_NEW(pool, band->scores, most);
-    GRN_NEW(pool, band->sorted, most);
-    GRN_NEW(pool, band->runs, most + 1);
+        band->room = GRN_MAX(band->room, band_size(bands, i));
+    GRN_NEW(pool, band->scores, band->room);
+    GRN_NEW(pool, band->runs, band->room + 1);
     return GRN_OK;
 }
 
-static grn_status sort_band(const grn_bands *bands, int64_t index, sorted_band *band)
+static grn_status load_band(const grn_bands *bands, int64_t index, loaded_band *band)
 {
     GRN_TRY(grn_poll(bands->ctx));
-    band->count = grn_bin_bytes(&bands->bins, index) / (int64_t)sizeof(double);
-    GRN_TRY(grn_bins_load(&bands->bins, index, band->scores));
-    for (int64_t i = 0; i < band->count; i++)
-        band->sorted[i] = (grn_entry){band->scores[i], i};
-    GRN_TRY(grn_sort_descending(bands->ctx, band->sorted, band->count));
-    int64_t runs = 0;
-    for (int64_t start = 0, end; start < band->count; start = end) {
-        end = grn_tie_end(band->sorted, start, band->count);
-        band->runs[runs++] = (grn_entry){band->sorted[start].value, end - start};
-    }
-    band->runs[runs] = bands->ties[index];
-    band->run_count = runs + (bands->ties[index].index > 0);
-    return GRN_OK;
+    band->count = band_size(bands, index);
+    band->run_count = 0;
+    return grn_bins_load(&bands->bins, index, band->scores);
+}
+
+/* Takes the scores largest first. */
+static inline void extend_runs(loaded_band *band, grn_entry run)
+{
+    if (band->run_count > 0 && band->runs[band->run_count - 1].value == run.value)
+        band->runs[band->run_count - 1].index += run.index;
+    else if (run.index > 0)
+        band->runs[band->run_count++] = run;
 }
 
 grn_status grn_bands_visit(grn_bands *bands, grn_scores_fn visit, void *user)
 {
     GRN_SCRATCH(pool, bands->ctx);
-    sorted_band band;
+    loaded_band band;
     GRN_TRY(make_room(&pool, bands, &band));
     for (int64_t index = 0; index < bands->count; index++) {
-        GRN_TRY(sort_band(bands, index, &band));
+        GRN_TRY(load_band(bands, index, &band));
+        GRN_TRY(grn_sort_values_descending(bands->ctx, band.scores, band.count));
+        for (int64_t i = 0; i < band.count; i++)
+            extend_runs(&band, (grn_entry){band.scores[i], 1});
+        extend_runs(&band, bands->ties[index]);
         if (band.run_count > 0)
             GRN_TRY(visit(user, band.runs, band.run_count));
     }
@@ -173,16 +193,25 @@ grn_status grn_bands_visit(grn_bands *bands, grn_scores_fn visit, void *user)
 grn_status grn_bands_replace(grn_bands *bands, grn_replace_fn replace, void *user)
 {
     GRN_SCRATCH(pool, bands->ctx);
-    sorted_band band;
+    loaded_band band;
+    grn_entry *sorted; /* each score, with its place in the band */
     GRN_TRY(make_room(&pool, bands, &band));
+    GRN_NEW(&pool, sorted, band.room);
     for (int64_t index = 0; index < bands->count; index++) {
-        GRN_TRY(sort_band(bands, index, &band));
+        GRN_TRY(load_band(bands, index, &band));
+        for (int64_t i = 0; i < band.count; i++)
+            sorted[i] = (grn_entry){band.scores[i], i};
+        GRN_TRY(grn_sort_descending(bands->ctx, sorted, band.count));
+        for (int64_t i = 0; i < band.count; i++)
+            extend_runs(&band, (grn_entry){sorted[i].value, 1});
+        extend_runs(&band, bands->ties[index]);
         GRN_TRY(replace(user, band.runs, band.run_count));
         const grn_entry *run = band.runs;
         for (int64_t rank = 0; rank < band.count; run++)
             for (const int64_t end = rank + run->index; rank < end; rank++)
-                band.scores[band.sorted[rank].index] = run->value;
-        bands->ties[index] = *run;
+                band.scores[sorted[rank].index] = run->value;
+        if (bands->ties[index].index > 0)
+            bands->ties[index] = *run;
         GRN_TRY(grn_bins_replace(&bands->bins, index, band.scores));
     }
     return GRN_OK;
@@ -191,18 +220,16 @@ grn_status grn_bands_replace(grn_bands *bands, grn_replace_fn replace, void *use
 grn_status grn_bands_translate(grn_bands *bands, const double *scores, int64_t count,
                                double otherwise, double *replacements)
 {
-    for (int64_t i = 0; i < count; i++)
-        replacements[i] = isnan(scores[i]) ? scores[i] : otherwise;
-    located found;
-    for (int64_t first = 0; first < count; first += BATCH) {
-        locate(bands, scores + first, count - first, &found);
-        for (int32_t i = 0; i < found.count; i++) {
-            double *replacement = &replacements[first + found.places[i]];
-            if (found.scores[i] == bands->bounds[found.bands[i]])
-                *replacement = bands->ties[found.bands[i]].value;
-            else
-                GRN_TRY(grn_bins_next(&bands->bins, found.bands[i], replacement, sizeof(double)));
+    for (int64_t i = 0; i < count; i++) {
+        if (!(scores[i] >= bands->lowest)) {
+            replacements[i] = isnan(scores[i]) ? scores[i] : otherwise;
+            continue;
         }
+        const int64_t band = band_of(bands, scores[i]);
+        if (scores[i] == bands->bounds[band])
+            replacements[i] = bands->ties[band].value;
+        else
+            GRN_TRY(grn_bins_next(&bands->bins, band, &replacements[i], sizeof *replacements));
     }
     return GRN_OK;
 }
@@ -211,7 +238,7 @@ double grn_bytes_of_bands(double cells, bool spilled)
 {
     const double count = floor(cells / (double)grn_bin_share(cells)) + 1;
     return grn_bytes_of_bins(count, cells * sizeof(double), spilled) +
-           count * (2 * sizeof(double) + sizeof(grn_entry));
+           count * (sizeof(double) + sizeof(grn_entry) + SLOTS_PER_BAND * sizeof(int32_t));
 }
 
 double grn_bytes_of_band_sorting(double cells)

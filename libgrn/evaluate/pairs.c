@@ -252,12 +252,14 @@ static inline bool add_stored(const universe *all, int index, int64_t from, int6
     const bool undirected = all->rules.undirected;
     if (from == to || !(has_roles(all, from, to) || (undirected && has_roles(all, to, from))))
         return false;
+    if (undirected && from > to && cell_in(&all->views[index], to, from) >= 0)
+        return false;
     pair found = look_up(all, from, to, true);
     if (found.first_view < index)
         return false;
     if (undirected) {
         const pair back = look_up(all, to, from, true);
-        if (back.first_view < index || (back.first_view == index && from > to))
+        if (back.first_view < index)
             return false;
         found = either_way(found, back);
     }

@@ -1,4 +1,5 @@
 suites += [
   'combine/test_combiners',
   'combine/test_reshape',
+  'combine/test_storages',
 ]

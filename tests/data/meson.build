@@ -2,5 +2,7 @@ suites += [
   'data/test_dataset',
   'data/test_derived',
   'data/test_network',
+  'data/test_network_memory',
   'data/test_sink',
+  'data/test_sparse',
 ]

@@ -1,3 +1,4 @@
 suites += [
+  'evaluate/test_pairs',
   'evaluate/test_scorer',
 ]

@@ -1,37 +1,8 @@
 /* Estimates of memory against a count of it, and the budget that they keep. */
 #include <gsl/gsl_statistics_double.h>
-#include <malloc.h>
 
 #include "data/network.h"
-#include "support/support.h"
-
-static atomic_llong held, peak;
-
-static void *counted_allocate(void *user, size_t size)
-{
-    (void)user;
-    void *block = malloc(size);
-    held += (long long)malloc_usable_size(block);
-    const long long now = held;
-    for (long long most = peak; most < now && !atomic_compare_exchange_weak(&peak, &most, now);)
-        continue;
-    return block;
-}
-
-static void counted_free(void *user, void *block)
-{
-    (void)user;
-    held -= (long long)malloc_usable_size(block);
-    free(block);
-}
-
-static void count_memory(void)
-{
-    grn_context *counted = NULL;
-    OK(grn_context_new_with_allocator(counted_allocate, counted_free, NULL, &counted));
-    grn_context_free(ctx); /* the test's pool must not outlive it, so it is still empty */
-    pool.ctx = ctx = counted;
-}
+#include "support/counting.h"
 
 /* Sparse counts. The first samples are knock-outs. */
 static grn_dataset *cells(int64_t genes, int64_t samples, int64_t regulators, int64_t targets,

@@ -54,6 +54,38 @@ static void list_edges(const char *unused)
     note_network(network);
 }
 
+/* Sparse, with a further column, and with unscored pairs if it has a `zero`. */
+static grn_network *sparse_network(int64_t genes, bool zero)
+{
+    const char *const *names = LIST("G1", "G2", "G3", "G4", "G5", "G6");
+    MAKE(network, network,
+         grn_network_from_indexes(own, genes, genes, names, names, 3, (int64_t[]){0, 1, 3},
+                                  (int64_t[]){1, 2, 0}, (double[]){3, -2, !zero}, NULL, 1,
+                                  LIST("fdr"), (const double *[]){VALUES[0]}, &network));
+    EXPECT(grn_network_is_sparse(network));
+    return network;
+}
+
+static void keep_best(const char *unused)
+{
+    (void)unused;
+    MAKE(network, symmetric, grn_network_symmetrise(sparse_network(5, true), "max", &symmetric));
+    MAKE(network, cut, grn_network_threshold(symmetric, 1, &cut));
+    MAKE(network, best, grn_network_keep_best(cut, 3, 1, 1, &best));
+    double values[3];
+    STEP(grn_network_copy_edge_column(best, 0, 3, values));
+    note(values, sizeof values);
+    note_network(best);
+}
+
+static void combine_sparse(const char *rule)
+{
+    MAKE(combiner, combiner, grn_combiner_new(own, rule, &combiner));
+    const grn_network *inputs[] = {sparse_network(4, false), sparse_network(6, true)};
+    MAKE(network, combined, grn_combiner_run(combiner, inputs, 2, &combined));
+    note_network(combined);
+}
+
 static void run_combiner(const char *rule)
 {
     MAKE(combiner, combiner, grn_combiner_new(own, rule, &combiner));
@@ -93,7 +125,9 @@ void exhaust_networks(void)
     exhaust_each(write_network, grn_network_format_list);
     exhaust(reshape, "max");
     exhaust(list_edges, "edges");
+    exhaust(keep_best, "best");
     exhaust_each(run_combiner, grn_combiner_list);
+    exhaust_each(combine_sparse, grn_combiner_list);
     exhaust(score, "dream4");
     exhaust(score, "dream5");
 }
