@@ -8,14 +8,14 @@ static bool is_weaker(grn_entry a, grn_entry b)
 static void store(grn_best *best, int64_t place, grn_entry entry, const double *extras)
 {
     best->entries[place] = entry;
-    for (int64_t i = 0; i < best->extra_count; i++)
+    for (int64_t i = 0; best->extras && i < best->extra_count; i++)
         best->extras[place * best->extra_count + i] = extras ? extras[i] : 0;
 }
 
 static void move(grn_best *best, int64_t from, int64_t to)
 {
     store(best, to, best->entries[from],
-          best->extra_count ? best->extras + from * best->extra_count : NULL);
+          best->extras ? best->extras + from * best->extra_count : NULL);
 }
 
 /* Each makes a gap in the heap where `entry` belongs: the first starting from its end, and the

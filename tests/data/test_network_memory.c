@@ -99,6 +99,14 @@ static grn_network *filled(const grn_names *genes, grn_retention retention)
     return network;
 }
 
+/* Gives what is held now. */
+static long long restart_peak(void)
+{
+    const long long now = held;
+    peak = now;
+    return now;
+}
+
 /* An estimate leaves out a few small allocations, and the rounding of large ones to pages. */
 static const double SLACK = 20000;
 
@@ -121,7 +129,7 @@ START_TEST(estimates_bound_what_sinks_and_rules_hold)
     const grn_retention retentions[] = {
         {.resident = 0}, {.resident = 1}, {.best = {50000, 0, 0}}, {.best = {9000, 20, 10}}};
     for (int i = 0; i < GRN_COUNT(retentions); i++) {
-        long long before = peak = held;
+        long long before = restart_peak();
         const grn_network *network = filled(genes, retentions[i]);
         const grn_sink_bytes estimate = grn_bytes_of_sink(SIDE, SIDE, 0, retentions[i]);
         expect_within_estimate(before, estimate);
@@ -132,7 +140,7 @@ START_TEST(estimates_bound_what_sinks_and_rules_hold)
             grn_combiner *combiner = NULL;
             grn_network *combined = NULL;
             OK(grn_combiner_new(ctx, *rule, &combiner));
-            before = peak = held;
+            before = restart_peak();
             OK(grn_combine(&scratch, keep(combiner), (const grn_network *[]){network, network}, 2,
                            retentions[i], false, &combined));
             expect_within_estimate(before,
@@ -149,8 +157,7 @@ START_TEST(a_limit_past_the_edges_takes_no_memory)
     count_memory();
     grn_network *best = NULL;
     const grn_network *network = network_of("a b 1\nb c 2\nc d 3\n");
-    peak = held;
-    const long long before = held;
+    const long long before = restart_peak();
     OK(grn_network_keep_best(network, INT64_C(1) << 40, 2, INT64_C(1) << 40, &best));
     EXPECT(grn_network_edge_count(keep(best)) == 3 && peak - before < 10000);
 }

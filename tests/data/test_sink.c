@@ -215,8 +215,9 @@ START_TEST(scores_are_visited_as_sorting_them_all_would)
 {
     const int64_t levels[] = {2, 40, 1 << 30};
     for (int round = 0; round < 6; round++) {
-        const table given = random_table(300, 320, levels[round / 2]);
-        const double lowest = round % 2 ? (double)levels[round / 2] / 16 : 0;
+        const int64_t level_count = levels[round / 2];
+        const table given = random_table(300, 320, level_count);
+        const double lowest = round % 2 ? (double)level_count / 16 : 0;
         double *sorted = zeroed(given.cells, sizeof *sorted);
         int64_t count = 0;
         for (int64_t cell = 0; cell < given.cells; cell++)

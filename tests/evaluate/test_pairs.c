@@ -74,7 +74,7 @@ static const grn_network *dense_twin(const grn_network *network)
 {
     grn_network *twin = stored_whole(&pool, network, 0);
     twin->listed = network->listed ? zeroed(network->listed_count, sizeof(int64_t)) : NULL;
-    for (; twin->listed_count < network->listed_count; twin->listed_count++) {
+    for (; network->listed && twin->listed_count < network->listed_count; twin->listed_count++) {
         const int64_t cell = network->listed[twin->listed_count];
         twin->listed[twin->listed_count] =
             grn_find_cell(twin, grn_cell_regulator(network, cell), grn_cell_target(network, cell));

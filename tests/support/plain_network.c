@@ -58,8 +58,8 @@ static int draw_genes(bool *chosen, const char **names)
     int64_t order[PLAIN_GENES];
     const int count = 1 + draw_below(draw_below(2) ? 4 : PLAIN_GENES);
     grn_random_permutation(&seeded, order, PLAIN_GENES);
-    for (int i = 0; i < count; i++) {
-        chosen[order[i]] = true;
+    for (int i = 0; i < PLAIN_GENES; i++) {
+        chosen[order[i]] = i < count;
         names[i] = PLAIN_NAMES[order[i]];
     }
     return count;

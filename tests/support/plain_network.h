@@ -9,8 +9,8 @@ enum {
     PLAIN_GENES = 10
 };
 #define FOR_EACH_PAIR(r, t)                                                                        \
-    for (int r = 0; r < PLAIN_GENES; r++)                                                          \
-        for (int t = 0; t < PLAIN_GENES; t++)
+    for (int(r) = 0; (r) < PLAIN_GENES; (r)++)                                                     \
+        for (int(t) = 0; (t) < PLAIN_GENES; (t)++)
 
 /* Gene i is called by the digit i. A pair outside its regulators and targets is NaN. */
 typedef struct {

@@ -22,6 +22,10 @@ GRN_MUST_CHECK grn_status grn_listing_start(grn_pool *pool, grn_listing *list);
 GRN_MUST_CHECK grn_status grn_listing_add(grn_listing *list, const char *regulator,
                                           const char *target, double value, int8_t sign);
 
+/* The same, for places among the names that the list already has. */
+GRN_MUST_CHECK grn_status grn_listing_add_pair(grn_listing *list, int64_t regulator, int64_t target,
+                                               double value, int8_t sign);
+
 /* Uses up the list. A repeated edge keeps its best score, and its sign if the rows agree. The
  * network is sparse, unless a dense one is smaller. */
 GRN_MUST_CHECK grn_status grn_listing_finish(grn_pool *pool, grn_listing *list,

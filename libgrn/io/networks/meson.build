@@ -3,6 +3,7 @@ sources += files(
   'edge_list.c',
   'edge_rows.c',
   'edge_tables.c',
+  'from_arrays.c',
   'graphml.c',
   'listing.c',
   'network_file.c',
