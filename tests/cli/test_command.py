@@ -132,6 +132,11 @@ class Simulated(CommandTest):
         kept = rows(self.grn(f"filter --genes some.txt --symmetrise min --threshold {cut} -", stdin=expected))
         self.assertEqual([row[:2] for row in kept], [row[:2] for row in (header, *edges[:4])])
 
+    def test_filtering_keeps_each_targets_best_edges_with_their_columns(self):
+        lines = ["regulator target score sign fdr", "a x 5 + 0.1", "b x 4 - 0.2", "b y 3 ? 0.3"]
+        kept = rows(self.grn("filter --top-per-target 1 -", stdin="\n".join(lines)))
+        self.assertEqual(kept, [lines[i].split() for i in (0, 1, 3)])
+
     def test_keller_writes_a_network_for_each_time(self):
         header, *edges = rows(self.grn("infer --method keller --set times=0,500 --per-time each sim"))
         self.assertEqual(header[4:], ["t=0", "t=500"])
