@@ -12,10 +12,20 @@ static inline uint64_t grn_bits_of(double value)
     return bits;
 }
 
+static inline double grn_value_of_bits(uint64_t bits)
+{
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 typedef struct grn_entry {
     double value;
     int64_t index;
 } grn_entry;
+
+/* What a sort takes beside a copy of its items. */
+#define GRN_SORT_TABLE_BYTES 120000
 
 /* Largest first; equal values keep their order. Linear time. */
 GRN_MUST_CHECK grn_status grn_sort_descending(grn_context *ctx, grn_entry *entries, int64_t count);
@@ -33,6 +43,12 @@ static inline int64_t grn_tie_end(const grn_entry *entries, int64_t start, int64
 
 /* The value that `rank` others do not exceed. Reorders `values`, with none smaller after it. */
 double grn_select(double *values, int64_t count, int64_t rank);
+
+/* The value at a position that lies between the whole ranks of `before` and `after`. */
+static inline double grn_between(double before, double after, double position)
+{
+    return before + (after - before) * (position - (double)(int64_t)position);
+}
 
 /* Interpolates between order statistics, as R and NumPy do by default. Reorders `values`. */
 double grn_quantile(double *values, int64_t count, double share);

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-#include "exec/executor.h"
+#include "core/poll.h"
+#include "data/bands.h"
 
 enum {
     SMALL = 1 << 16, /* cells, up to which all edges are simply sorted */
@@ -26,14 +27,15 @@ static grn_status visit_band(grn_context *ctx, visitor *tour, double low, double
     GRN_SCRATCH(pool, ctx);
     const int64_t regulators = tour->network->regulators->count,
                   targets = tour->network->targets->count;
-    const int64_t width = tour->network->width;
     const int32_t *sources = tour->network->sources;
     const double *scores = tour->network->scores;
     /* List the edges by regulator name and target name, and the stable sort keeps ties so. */
     int64_t *next, total = 0;
     GRN_NEW(&pool, next, regulators);
-    for (int64_t first = 0; first < targets * width; first += width) {
+    for (int64_t t = 0; t < targets; t++) {
         GRN_TRY(grn_poll(ctx));
+        const int64_t first = grn_row_start(tour->network, t),
+                      width = grn_row_start(tour->network, t + 1) - first;
         for (int64_t r = 0; r < width; r++)
             next[sources ? sources[first + r] : r] +=
                 (scores[first + r] >= low) & (scores[first + r] < high);
@@ -46,10 +48,11 @@ static grn_status visit_band(grn_context *ctx, visitor *tour, double low, double
     grn_entry *edges;
     int64_t *members;
     GRN_NEW(&pool, edges, total);
-    GRN_NEW(&pool, members, width + 1);
+    GRN_NEW(&pool, members, regulators + 1);
     for (int64_t i = 0; i < targets; i++) {
         GRN_TRY(grn_poll(ctx));
-        const int64_t first = tour->target_order[i] * width;
+        const int64_t first = grn_row_start(tour->network, tour->target_order[i]),
+                      width = grn_row_start(tour->network, tour->target_order[i] + 1) - first;
         int64_t count = 0;
         for (int64_t r = 0; r < width; r++) {
             members[count] = r;
@@ -67,10 +70,7 @@ static grn_status visit_band(grn_context *ctx, visitor *tour, double low, double
 
 static double bucket_floor(int64_t bucket)
 {
-    const uint64_t bits = GRN_MAX((uint64_t)bucket << BUCKET_SHIFT, 1);
-    double score;
-    memcpy(&score, &bits, sizeof score);
-    return score;
+    return grn_value_of_bits(GRN_MAX((uint64_t)bucket << BUCKET_SHIFT, 1));
 }
 
 grn_status grn_visit_edges(grn_context *ctx, const grn_network *network, int64_t top,
@@ -109,6 +109,20 @@ double grn_sorting_bytes(double cells)
     /* A band may run over by a bucket, and sorting takes a copy of it. */
     return 2.2 * sizeof(grn_entry) * fmin(cells, fmax(cells / BANDS, SMALLEST_BAND)) +
            (cells > SMALL) * BUCKETS * 8.0;
+}
+
+grn_status grn_visit_scores(grn_context *ctx, const grn_network *network, double lowest,
+                            grn_scores_fn visit, void *user)
+{
+    GRN_SCRATCH(pool, ctx);
+    grn_bands *bands;
+    GRN_TRY(grn_bands_new(&pool, network, lowest, 0, NULL, &bands));
+    return grn_bands_visit(bands, visit, user);
+}
+
+double grn_bytes_of_visiting_scores(double cells, bool spilled)
+{
+    return grn_bytes_of_bands(cells, spilled) + grn_bytes_of_band_sorting(cells);
 }
 
 int64_t grn_network_edge_count(const grn_network *network)
@@ -169,6 +183,8 @@ typedef struct {
     int64_t *regulators, *targets;
     double *scores;
     int8_t *signs;
+    double *values; /* of this further column: */
+    int64_t column;
 } edge_arrays;
 
 static grn_status copy_band(void *user, const grn_entry *edges, int64_t count)
@@ -183,15 +199,29 @@ static grn_status copy_band(void *user, const grn_entry *edges, int64_t count)
             *to->scores++ = edge->value;
         if (to->signs)
             *to->signs++ = to->network->signs[edge->index];
+        if (to->values)
+            *to->values++ = to->network->columns[to->column][edge->index];
     }
     return GRN_OK;
+}
+
+static grn_status copy_best(edge_arrays to, int64_t count)
+{
+    return count ? grn_visit_edges(to.network->object.pool.ctx, to.network, count, copy_band, &to)
+                 : GRN_OK;
 }
 
 grn_status grn_network_copy_edges(const grn_network *network, int64_t count, int64_t *regulators,
                                   int64_t *targets, double *scores, int8_t *signs)
 {
     GRN_REQUIRE(network, count >= 0 && count <= grn_network_edge_count(network));
-    edge_arrays to = {network, regulators, targets, scores, signs};
-    return count ? grn_visit_edges(network->object.pool.ctx, network, count, copy_band, &to)
-                 : GRN_OK;
+    return copy_best((edge_arrays){network, regulators, targets, scores, signs, NULL, 0}, count);
+}
+
+grn_status grn_network_copy_edge_column(const grn_network *network, int64_t column, int64_t count,
+                                        double *values)
+{
+    GRN_REQUIRE(network, values && grn_in_range(column, grn_network_column_count(network)));
+    GRN_REQUIRE(network, count >= 0 && count <= grn_network_edge_count(network));
+    return copy_best((edge_arrays){network, .values = values, .column = column}, count);
 }

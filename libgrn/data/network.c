@@ -1,15 +1,10 @@
 #include "data/network.h"
 
-#include <math.h>
+#include "core/poll.h"
 
-grn_status grn_network_new_pruned(grn_pool *pool, const grn_names *regulators,
-                                  const grn_names *targets, int64_t top, grn_network **network)
+grn_status grn_network_new_bare(grn_pool *pool, const grn_names *regulators,
+                                const grn_names *targets, grn_network **network)
 {
-    const bool pruned = top > 0 && top < regulators->count;
-    const int64_t width = pruned ? top : regulators->count,
-                  spare_row = pruned ? regulators->count : 0;
-    GRN_TRY(grn_check_budget(pool->ctx, "pairs of a regulator and a target", width, targets->count,
-                             GRN_PAIR_BYTES));
     grn_network *made;
     GRN_NEW_OBJECT(pool, made);
     grn_pool *own = &made->object.pool;
@@ -17,21 +12,130 @@ grn_status grn_network_new_pruned(grn_pool *pool, const grn_names *regulators,
     GRN_TRY(grn_pool_hold(own, targets));
     made->regulators = regulators;
     made->targets = targets;
-    made->width = width;
-    made->cells = width * targets->count;
-    GRN_NEW(own, made->scores, made->cells + spare_row);
-    GRN_NEW(own, made->signs, made->cells + spare_row);
-    if (pruned)
-        GRN_NEW(own, made->sources, made->cells);
-    GRN_TRY(grn_names_locate(own, targets, regulators, &made->self));
+    made->width = regulators->count;
     *network = made;
+    return grn_names_locate(own, targets, regulators, &made->self);
+}
+
+static grn_status add_cells(grn_network *network, int64_t cells)
+{
+    network->cells = cells;
+    GRN_NEW(&network->object.pool, network->scores, cells);
+    GRN_NEW(&network->object.pool, network->signs, cells);
     return GRN_OK;
 }
 
 grn_status grn_network_new(grn_pool *pool, const grn_names *regulators, const grn_names *targets,
                            grn_network **network)
 {
-    return grn_network_new_pruned(pool, regulators, targets, 0, network);
+    GRN_TRY(grn_check_budget(pool->ctx, "pairs of a regulator and a target", regulators->count,
+                             targets->count, GRN_PAIR_BYTES));
+    GRN_TRY(grn_network_new_bare(pool, regulators, targets, network));
+    return add_cells(*network, regulators->count * targets->count);
+}
+
+/* The places of the keys, in order of regulator. */
+static grn_status order_by_regulator(grn_pool *pool, int64_t regulators, const int64_t *keys,
+                                     int64_t count, int64_t **order)
+{
+    int64_t *next;
+    GRN_NEW(pool, next, regulators + 1);
+    GRN_NEW(pool, *order, count);
+    for (int64_t i = 0; i < count; i++)
+        next[grn_key_regulator(keys[i]) + 1]++;
+    for (int64_t r = 1; r < regulators; r++)
+        next[r] += next[r - 1];
+    for (int64_t i = 0; i < count; i++) {
+        GRN_TRY(grn_poll_at(pool->ctx, i));
+        (*order)[next[grn_key_regulator(keys[i])]++] = i;
+    }
+    return GRN_OK;
+}
+
+/* A target's cells so far, as its pairs come in order of regulator. */
+typedef struct {
+    int32_t count, last_regulator;
+} growing_row;
+
+/* Gives the pair's place in its row. */
+static int64_t extend_row(growing_row *rows, int64_t key)
+{
+    growing_row *row = &rows[grn_key_target(key)];
+    row->count += row->count == 0 || row->last_regulator != grn_key_regulator(key);
+    row->last_regulator = (int32_t)grn_key_regulator(key);
+    return row->count - 1;
+}
+
+static grn_status lay_out_rows(grn_network *network, int64_t *keys, int64_t count)
+{
+    grn_pool *own = &network->object.pool;
+    GRN_SCRATCH(scratch, own->ctx);
+    const int64_t targets = network->targets->count;
+    int64_t *order;
+    growing_row *rows;
+    GRN_TRY(order_by_regulator(&scratch, network->regulators->count, keys, count, &order));
+    GRN_NEW(&scratch, rows, targets);
+    GRN_NEW(own, network->starts, targets + 1);
+    for (int64_t i = 0; i < count; i++) {
+        GRN_TRY(grn_poll_at(own->ctx, i));
+        extend_row(rows, keys[order[i]]);
+    }
+    for (int64_t t = 0; t < targets; t++)
+        network->starts[t + 1] = network->starts[t] + rows[t].count;
+    GRN_NEW(own, network->sources, network->starts[targets]);
+    GRN_NEW(own, network->destinations, network->starts[targets]);
+    GRN_ZERO(rows, targets);
+    for (int64_t i = 0; i < count; i++) {
+        GRN_TRY(grn_poll_at(own->ctx, i));
+        const int64_t key = keys[order[i]],
+                      cell = network->starts[grn_key_target(key)] + extend_row(rows, key);
+        network->sources[cell] = (int32_t)grn_key_regulator(key);
+        network->destinations[cell] = (int32_t)grn_key_target(key);
+        keys[order[i]] = cell;
+    }
+    return GRN_OK;
+}
+
+grn_status grn_network_new_sparse(grn_pool *pool, const grn_names *regulators,
+                                  const grn_names *targets, int64_t *keys, int64_t count,
+                                  grn_network **network)
+{
+    GRN_TRY(grn_network_new_bare(pool, regulators, targets, network));
+    GRN_TRY(lay_out_rows(*network, keys, count));
+    return add_cells(*network, (*network)->starts[targets->count]);
+}
+
+grn_status grn_network_cover(grn_network *network, const grn_coverage *coverage,
+                             const int64_t *regulators, const int64_t *targets)
+{
+    grn_pool *own = &network->object.pool;
+    GRN_SCRATCH(scratch, own->ctx);
+    const int64_t count = network->regulators->count;
+    network->coverage.partial = true;
+    GRN_TRY(grn_coverage_add(own, &network->coverage, coverage, (grn_axis_map){regulators, count},
+                             (grn_axis_map){targets, network->targets->count}));
+    int64_t *gaps;
+    GRN_TRY(grn_count_uncovered(&scratch, &network->coverage, count, network->targets->count,
+                                network->self, &gaps));
+    for (int64_t cell = 0; cell < network->cells; cell++)
+        gaps[network->sources[cell]] -= isnan(grn_unstored_score(network, network->sources[cell],
+                                                                 network->destinations[cell])) != 0;
+    for (int64_t r = 0; r < count; r++) {
+        if (gaps[r] == 0)
+            continue;
+        if (!network->has_gaps)
+            GRN_NEW(own, network->has_gaps, count);
+        network->has_gaps[r] = true;
+    }
+    return GRN_OK;
+}
+
+bool grn_dense_is_smaller(const grn_names *regulators, const grn_names *targets, int64_t cells,
+                          int64_t columns)
+{
+    const double further = (double)columns * sizeof(double);
+    return (double)regulators->count * (double)targets->count * (GRN_PAIR_BYTES + further) <=
+           (double)cells * (GRN_SPARSE_PAIR_BYTES + further);
 }
 
 grn_status grn_network_add_column(grn_network *network, const char *name, double **values)
@@ -46,12 +150,23 @@ grn_status grn_network_add_column(grn_network *network, const char *name, double
     return grn_names_append(network->column_names, name);
 }
 
+grn_status grn_network_add_columns(grn_network *network, const grn_names *names)
+{
+    double *values;
+    for (int64_t i = 0; names && i < names->count; i++)
+        GRN_TRY(grn_network_add_column(network, names->items[i], &values));
+    return GRN_OK;
+}
+
 void grn_network_fill(grn_network *network, double score)
 {
-    const int64_t regulators = network->regulators->count;
-    for (int64_t t = 0; t < network->targets->count; t++)
-        for (int64_t r = 0; r < regulators; r++)
-            network->scores[t * regulators + r] = r == network->self[t] ? 0 : score;
+    for (int64_t cell = 0; cell < network->cells; cell++)
+        network->scores[cell] = score;
+    for (int64_t t = 0; t < network->targets->count; t++) {
+        const int64_t own = network->self[t] < 0 ? -1 : grn_find_cell(network, network->self[t], t);
+        if (own >= 0)
+            network->scores[own] = 0;
+    }
 }
 
 void grn_network_set(grn_network *network, int64_t regulator, int64_t target, double value,
@@ -59,11 +174,7 @@ void grn_network_set(grn_network *network, int64_t regulator, int64_t target, do
 {
     if (regulator == network->self[target])
         return;
-    if (network->sources) {
-        grn_network_offer(network, regulator, target, fabs(value), grn_value_sign(value, sign));
-        return;
-    }
-    const int64_t cell = target * network->width + regulator;
+    const int64_t cell = target * network->regulators->count + regulator;
     network->scores[cell] = fabs(value);
     network->signs[cell] = grn_value_sign(value, sign);
 }
@@ -101,28 +212,12 @@ void grn_network_free(grn_network *network)
     grn_release(network);
 }
 
-grn_network_row grn_network_open_row(grn_network *network, int64_t target)
-{
-    const int64_t first = network->sources ? network->cells : target * network->width;
-    return (grn_network_row){network->scores + first, network->signs + first};
-}
-
-void grn_network_close_row(grn_network *network, int64_t target, const int64_t *places,
-                           int64_t count)
-{
-    const grn_network_row row = grn_network_open_row(network, target);
-    for (int64_t i = count - 1; i >= 0 && (network->sources || places[i] != i); i--) {
-        grn_network_set(network, places[i], target, row.scores[i], row.signs[i]);
-        row.scores[i] = row.signs[i] = 0;
-    }
-}
-
 bool grn_network_has_unscored(const grn_network *network)
 {
     uint64_t carries = 0; /* adding 1 to the exponent carries into the sign only for a NaN */
     for (int64_t cell = 0; cell < network->cells; cell++)
         carries |= grn_bits_of(fabs(network->scores[cell])) + (UINT64_C(1) << 52);
-    return carries >> 63;
+    return carries >> 63 || network->has_gaps;
 }
 
 grn_status grn_network_genes(grn_pool *pool, const grn_network *network, grn_names **genes)
@@ -130,6 +225,11 @@ grn_status grn_network_genes(grn_pool *pool, const grn_network *network, grn_nam
     GRN_TRY(grn_names_new(pool, genes));
     GRN_TRY(grn_names_intern_all(*genes, network->regulators));
     return grn_names_intern_all(*genes, network->targets);
+}
+
+bool grn_network_is_sparse(const grn_network *network)
+{
+    return network && network->starts;
 }
 
 int64_t grn_network_regulator_count(const grn_network *network)
@@ -156,23 +256,29 @@ const char *grn_network_target_name(const grn_network *network, int64_t target)
 static inline void copy_transposed(const grn_network *network, const void *cells, size_t size,
                                    void *out)
 {
-    const size_t regulators = (size_t)network->regulators->count,
-                 targets = (size_t)network->targets->count;
-    if (network->sources)
-        memset(out, 0, regulators * targets * size);
-    for (size_t t = 0, cell = 0; t < targets; t++) {
-        for (size_t place = 0; place < (size_t)network->width; place++, cell++) {
-            const size_t r = network->sources ? (size_t)network->sources[cell] : place;
-            if (!network->sources || network->scores[cell] > 0)
-                memcpy((char *)out + (r * targets + t) * size, (const char *)cells + cell * size,
-                       size);
+    const int64_t targets = network->targets->count;
+    for (int64_t t = 0; t < targets; t++) {
+        const int64_t first = grn_row_start(network, t), end = grn_row_start(network, t + 1);
+        for (int64_t cell = first; cell < end; cell++) {
+            const int64_t r = network->sources ? network->sources[cell] : cell - first;
+            memcpy((char *)out + (size_t)(r * targets + t) * size,
+                   (const char *)cells + (size_t)cell * size, size);
         }
     }
+}
+
+static int64_t unstored_room(const grn_network *network)
+{
+    return network->starts ? network->regulators->count * network->targets->count : 0;
 }
 
 grn_status grn_network_copy_scores(const grn_network *network, double *scores)
 {
     GRN_REQUIRE(network, scores);
+    const int64_t targets = network->targets->count;
+    for (int64_t r = 0; network->starts && r < network->regulators->count; r++)
+        for (int64_t t = 0; t < targets; t++)
+            scores[r * targets + t] = grn_unstored_score(network, r, t);
     copy_transposed(network, network->scores, sizeof *scores, scores);
     return GRN_OK;
 }
@@ -180,6 +286,7 @@ grn_status grn_network_copy_scores(const grn_network *network, double *scores)
 grn_status grn_network_copy_signs(const grn_network *network, int8_t *signs)
 {
     GRN_REQUIRE(network, signs);
+    GRN_ZERO(signs, unstored_room(network));
     copy_transposed(network, network->signs, sizeof *signs, signs);
     return GRN_OK;
 }
@@ -197,6 +304,7 @@ const char *grn_network_column_name(const grn_network *network, int64_t column)
 grn_status grn_network_copy_column(const grn_network *network, int64_t column, double *values)
 {
     GRN_REQUIRE(network, values && grn_in_range(column, grn_network_column_count(network)));
+    GRN_ZERO(values, unstored_room(network));
     copy_transposed(network, network->columns[column], sizeof *values, values);
     return GRN_OK;
 }

@@ -3,5 +3,8 @@ suites += [
   'data/test_dataset',
   'data/test_derived',
   'data/test_network',
+  'data/test_network_memory',
+  'data/test_sink',
+  'data/test_sparse',
   'data/test_view',
 ]
