@@ -102,6 +102,14 @@ static bool has_witness(const floats *a, const floats *b, int64_t vectors, float
     return false;
 }
 
+_Static_assert((int)LINE <= (int)GRN_PRUNING_SLOTS, "each witness needs a slot");
+
+static const floats *row_of(const grn_pruning_task *task, int64_t regulator, int slot)
+{
+    return const_float_vectors(task->among ? task->among + regulator * task->stride
+                                           : task->load(task->user, regulator, slot));
+}
+
 /* A few strong neighbours remove most edges in one pass, and only the rest need every third gene.
  */
 int64_t GRN_KERNEL(prune)(const grn_pruning_task *task, const float *row, int64_t count,
@@ -114,7 +122,7 @@ int64_t GRN_KERNEL(prune)(const grn_pruning_task *task, const float *row, int64_
     const floats *witnesses[LINE];
     float strengths[LINE];
     for (int i = 0; i < LINE; i++) {
-        witnesses[i] = const_float_vectors(task->among + strong[i] * task->stride);
+        witnesses[i] = row_of(task, strong[i], i);
         strengths[i] = __builtin_fabsf(row[strong[i]]);
     }
 
@@ -133,12 +141,12 @@ int64_t GRN_KERNEL(prune)(const grn_pruning_task *task, const float *row, int64_
 
     int64_t survivors = 0;
     for (int64_t i = 0; i < suspects && kept[i] < count; i++) {
-        const float *other = task->among + kept[i] * task->stride;
-        if (i + 1 < suspects && kept[i + 1] < count)
+        const floats *other = row_of(task, kept[i], 0);
+        if (task->among && i + 1 < suspects && kept[i + 1] < count)
             __builtin_prefetch(task->among + kept[i + 1] * task->stride);
         kept[survivors] = kept[i];
-        survivors += !has_witness(own, const_float_vectors(other), vectors,
-                                  __builtin_fabsf(row[kept[i]]) + task->margin);
+        survivors +=
+            !has_witness(own, other, vectors, __builtin_fabsf(row[kept[i]]) + task->margin);
     }
     return survivors;
 }

@@ -59,10 +59,19 @@ typedef struct grn_binned_task {
         *filled; /* [regulator][column]: of scale x n ln n, and the cells that are not empty */
 } grn_binned_task;
 
+enum {
+    GRN_PRUNING_SLOTS = 16
+};
+
 typedef struct grn_pruning_task {
     const float *among; /* [regulator][stride], padded with zeros to whole cache lines */
     int64_t stride;
     float margin; /* by which both other edges must be stronger */
+
+    /* Gives a regulator's row if `among` is NULL. It lasts until the same slot is asked for again.
+     */
+    const float *(*load)(void *user, int64_t regulator, int slot);
+    void *user;
 } grn_pruning_task;
 
 typedef struct grn_coefficient {

@@ -19,7 +19,6 @@ libgrn = both_libraries(
   'grn',
   sources,
   kernel_choice,
-  c_args: '-DGRN_VERSION="@0@"'.format(meson.project_version()),
   include_directories: private_include,
   dependencies: library_deps,
   link_whole: kernel_libraries,

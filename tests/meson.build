@@ -51,6 +51,7 @@ test_env = environment({
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'device/driver_leaks.txt',
   'GRN': grn.full_path(),
   'GRN_MPI': mpi_dep.found() ? grn_mpi.full_path() : '',
+  'GRN_VERSION': meson.project_version(),
   'GRN_HDF5': hdf5_dep.found().to_string(),
   'GRN_OPENCL': has_opencl.to_string(),
   'GRN_STORED': meson.current_source_dir() / 'release/stored',

@@ -38,6 +38,16 @@
 #endif
 #define GRN_FALLIBLE GRN_API GRN_MUST_CHECK
 
+/* The version of these headers. grn_version() gives that of the library that is running. */
+#define GRN_VERSION_MAJOR 1
+#define GRN_VERSION_MINOR 1
+#define GRN_VERSION_PATCH 0
+
+/* For #if: whether the headers are of this version, or a later one. */
+#define GRN_VERSION_AT_LEAST(major, minor, patch)                                                  \
+    (GRN_VERSION_MAJOR * 1000000L + GRN_VERSION_MINOR * 1000L + GRN_VERSION_PATCH >=               \
+     (major)*1000000L + (minor)*1000L + (patch))
+
 GRN_BEGIN_DECLS
 
 /* Codes are numbered in this order, from GRN_OK at 0; new ones go at the end. */

@@ -60,6 +60,13 @@ GRN_API void grn_context_set_progress(grn_context *context, grn_progress_fn prog
  * up. Safe from any thread, from a callback and from a signal handler. */
 GRN_API void grn_context_cancel(grn_context *context);
 
+/* Withdraws a request to cancel that no call has used up, such as one that came just as a call
+ * ended. It would otherwise stop the next long call.
+ *
+ * @param context  the context, on which no call is running
+ * @return whether there was such a request */
+GRN_API bool grn_context_clear_cancel(grn_context *context);
+
 /* The vector kernels in use: "baseline", "avx2" or "avx512". The environment variable GRN_CPU,
  * read when the context is made, forces one. */
 GRN_API const char *grn_context_cpu(const grn_context *context);

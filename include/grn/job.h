@@ -13,12 +13,32 @@ GRN_FALLIBLE grn_status grn_job_new(const grn_ranker *ranker, const grn_dataset 
                                     grn_job **job);
 GRN_API void grn_job_free(grn_job *job);
 
-/* Keeps only each target's best `count` edges, ties going by regulator name; the other pairs score
- * 0. Most methods then never hold the whole network. 0 keeps all. */
+/* These three keep only the best edges, in a sparse network whose other pairs score 0. An edge is
+ * kept if it is among the best of its target or of its regulator, and then only if it is among the
+ * best of those overall. Ties go by regulator name and then target name. The run then never holds
+ * every pair in memory: a method that must read them all again keeps them in TMPDIR.
+ *
+ * @param job    the job
+ * @param count  how many edges, or 0 for no limit of this kind
+ * @return GRN_OK, or GRN_ERROR_ARGUMENT if `count` is negative or the job is running */
 GRN_FALLIBLE grn_status grn_job_set_top_per_target(grn_job *job, int64_t count);
+GRN_FALLIBLE grn_status grn_job_set_top_per_regulator(grn_job *job, int64_t count);
+GRN_FALLIBLE grn_status grn_job_set_top(grn_job *job, int64_t count);
+
+/* Asks for a network of each group of samples; see grn_result_network_count(). auto chooses one
+ * method for them all, and the limits above hold for each. Such a result has no model, and such a
+ * job no shards.
+ *
+ * @param job     the job
+ * @param column  the samples' annotation whose values are the groups, or NULL for none; it is
+ * copied
+ * @return GRN_OK, or GRN_ERROR_DATA for an unknown column, or groups that a removed covariate
+ *         determines */
+GRN_FALLIBLE grn_status grn_job_set_groups(grn_job *job, const char *column);
 
 /* Finished work is stored in this folder, which is made if need be, and the same job resumes from
- * it. A different job is refused. Shards and processes may share it. NULL turns it off. */
+ * it. A different job is refused, and work that an earlier release did in another way is done
+ * again. Shards and processes may share it. NULL turns it off. */
 GRN_FALLIBLE grn_status grn_job_set_checkpoint(grn_job *job, const char *folder);
 
 /* The bytes that a run would hold at its peak, with the dataset. A run uses fewer threads if that

@@ -19,13 +19,31 @@ GRN_API void grn_result_free(grn_result *result);
 /* It lasts as long as the result, and is not freed apart from it. */
 GRN_API const grn_network *grn_result_network(const grn_result *result);
 
-/* keller with `times` gives a network at each. The result's own network then holds each pair's best
- * score at any time, and has a column of signed scores for each. Otherwise the count is 0.
- * A time out of range is NaN. The caller frees the network at a time. */
-GRN_API int64_t grn_result_time_count(const grn_result *result);
-GRN_API double grn_result_time(const grn_result *result, int64_t index);
+/* A job with groups gives a network for each, and so does keller for each of its `times`. The
+ * result's own network then holds each pair's best score in any of them, and has a column of signed
+ * scores for each, such as "celltype=B" or "t=50". That is NaN where a group's limits dropped the
+ * pair.
+ *
+ * @param result  the result
+ * @return how many such networks there are, or 0 */
+GRN_API int64_t grn_result_network_count(const grn_result *result);
+
+/* @param result  the result
+ * @param index   of one of those networks
+ * @return its group or its time, as text that belongs to the result; NULL if out of range */
+GRN_API const char *grn_result_network_name(const grn_result *result, int64_t index);
+
+/* @param result   the result
+ * @param index    of one of those networks
+ * @param network  receives it; the caller frees it
+ * @return GRN_OK, or GRN_ERROR_ARGUMENT if `index` is out of range */
 GRN_FALLIBLE grn_status grn_result_network_at(const grn_result *result, int64_t index,
                                               grn_network **network);
+
+/* How many networks there are if they are for times, and otherwise 0; and each one's time, or NaN
+ * if that is out of range. */
+GRN_API int64_t grn_result_time_count(const grn_result *result);
+GRN_API double grn_result_time(const grn_result *result, int64_t index);
 
 /* The fitted dynamics, which last as long as the result; NULL if the ranker fits none. */
 GRN_API const grn_model *grn_result_model(const grn_result *result);

@@ -25,6 +25,10 @@ typedef struct grn_rule {
 
     /* About the memory that preparing takes, if what it sorts is `spilled` or not; NULL if none. */
     double (*bytes)(double inputs, double pairs, bool spilled);
+
+    /* How often its results have changed since release 1.0. Stored units that followed from another
+     * revision are computed again. */
+    int revision;
 } grn_rule;
 
 extern const grn_rule grn_rule_rank_replace, grn_rule_mask, grn_rule_mean_rank,

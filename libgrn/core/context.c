@@ -13,9 +13,12 @@ enum {
     DEFAULT_SEED = 1
 };
 
+#define TEXT(number) #number
+#define VERSION_TEXT(major, minor, patch) TEXT(major) "." TEXT(minor) "." TEXT(patch)
+
 const char *grn_version(void)
 {
-    return GRN_VERSION;
+    return VERSION_TEXT(GRN_VERSION_MAJOR, GRN_VERSION_MINOR, GRN_VERSION_PATCH);
 }
 
 const char *grn_status_text(grn_status status)
@@ -130,6 +133,11 @@ void grn_context_cancel(grn_context *context)
 {
     if (context)
         atomic_store(&context->cancelled, true);
+}
+
+bool grn_context_clear_cancel(grn_context *context)
+{
+    return context && atomic_exchange(&context->cancelled, false);
 }
 
 const char *grn_context_cpu(const grn_context *context)

@@ -6,12 +6,10 @@
 #include <locale.h>
 #include <stdatomic.h>
 
+#include "core/arithmetic.h"
 #include "kernels/kernels.h"
 
 #define GRN_PRINTF(text, first) __attribute__((format(printf, text, first)))
-#define GRN_COUNT(array) ((int64_t)(sizeof(array) / sizeof((array)[0])))
-#define GRN_MIN(a, b) ((a) < (b) ? (a) : (b))
-#define GRN_MAX(a, b) ((a) > (b) ? (a) : (b))
 
 enum {
     GRN_MESSAGE_SIZE = 2048
@@ -88,16 +86,5 @@ void grn_set_file_error(grn_context *ctx, const char *action, const char *path);
             return GRN_ERROR_ARGUMENT;                                                             \
         GRN_REQUIRE_IN((handle)->object.pool.ctx, condition);                                      \
     } while (0)
-
-static inline bool grn_in_range(int64_t index, int64_t count)
-{
-    return index >= 0 && index < count;
-}
-
-/* How many blocks of `size` it takes to hold `count`. */
-static inline int64_t grn_blocks(int64_t count, int64_t size)
-{
-    return (count + size - 1) / size;
-}
 
 #endif

@@ -8,7 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "core/context.h"
+#include "core/arithmetic.h"
 
 static const char MEMBERSHIP[] = "/proc/self/cgroup";
 static const char MOUNT[] = "/sys/fs/cgroup";

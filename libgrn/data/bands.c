@@ -248,3 +248,17 @@ double grn_bytes_of_band_sorting(double cells)
                (sizeof(double) + 3 * sizeof(grn_entry)) +
            GRN_SORT_TABLE_BYTES;
 }
+
+grn_status grn_visit_scores(grn_context *ctx, const grn_network *network, double lowest,
+                            grn_scores_fn visit, void *user)
+{
+    GRN_SCRATCH(pool, ctx);
+    grn_bands *bands;
+    GRN_TRY(grn_bands_new(&pool, network, lowest, 0, NULL, &bands));
+    return grn_bands_visit(bands, visit, user);
+}
+
+double grn_bytes_of_visiting_scores(double cells, bool spilled)
+{
+    return grn_bytes_of_bands(cells, spilled) + grn_bytes_of_band_sorting(cells);
+}

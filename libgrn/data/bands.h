@@ -4,7 +4,18 @@
 #ifndef GRN_DATA_BANDS_H
 #define GRN_DATA_BANDS_H
 
-#include "data/edges.h"
+#include "data/network.h"
+
+/* Takes the next distinct scores. An entry holds a score, and how many pairs have it. */
+typedef grn_status (*grn_scores_fn)(void *user, const grn_entry *runs, int64_t count);
+
+/* Visits the distinct scores that are above 0 and at least `lowest`, largest first. It takes a
+ * spilled network too, and reads it once. */
+GRN_MUST_CHECK grn_status grn_visit_scores(grn_context *ctx, const grn_network *network,
+                                           double lowest, grn_scores_fn visit, void *user);
+
+/* About the most that that takes. */
+double grn_bytes_of_visiting_scores(double cells, bool spilled);
 
 typedef struct grn_bands grn_bands;
 

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "core/poll.h"
-#include "data/bands.h"
 
 enum {
     SMALL = 1 << 16, /* cells, up to which all edges are simply sorted */
@@ -109,20 +108,6 @@ double grn_sorting_bytes(double cells)
     /* A band may run over by a bucket, and sorting takes a copy of it. */
     return 2.2 * sizeof(grn_entry) * fmin(cells, fmax(cells / BANDS, SMALLEST_BAND)) +
            (cells > SMALL) * BUCKETS * 8.0;
-}
-
-grn_status grn_visit_scores(grn_context *ctx, const grn_network *network, double lowest,
-                            grn_scores_fn visit, void *user)
-{
-    GRN_SCRATCH(pool, ctx);
-    grn_bands *bands;
-    GRN_TRY(grn_bands_new(&pool, network, lowest, 0, NULL, &bands));
-    return grn_bands_visit(bands, visit, user);
-}
-
-double grn_bytes_of_visiting_scores(double cells, bool spilled)
-{
-    return grn_bytes_of_bands(cells, spilled) + grn_bytes_of_band_sorting(cells);
 }
 
 int64_t grn_network_edge_count(const grn_network *network)

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "core/order.h"
+#include "core/poll.h"
 #include "data/dataset.h"
-#include "exec/executor.h"
 
 int64_t grn_first_fault(const double *values, int64_t count)
 {

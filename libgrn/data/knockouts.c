@@ -1,8 +1,8 @@
 #include "data/knockouts.h"
 
 #include "core/order.h"
+#include "core/poll.h"
 #include "core/summary.h"
-#include "exec/executor.h"
 
 /* The pool's samples: the wild types, then the knock-outs. */
 typedef struct {

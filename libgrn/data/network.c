@@ -12,7 +12,6 @@ grn_status grn_network_new_bare(grn_pool *pool, const grn_names *regulators,
     GRN_TRY(grn_pool_hold(own, targets));
     made->regulators = regulators;
     made->targets = targets;
-    made->width = regulators->count;
     *network = made;
     return grn_names_locate(own, targets, regulators, &made->self);
 }

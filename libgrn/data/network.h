@@ -23,8 +23,8 @@
 struct grn_network {
     grn_object object;
     const grn_names *regulators, *targets;
-    int64_t cells, width; /* in all, and of each target */
-    double *scores;       /* NaN: not scored */
+    int64_t cells;
+    double *scores; /* NaN: not scored */
     int8_t *signs;
     int64_t *self; /* by target: its place among the regulators, or -1 */
 
@@ -42,10 +42,6 @@ struct grn_network {
     grn_names *column_names; /* NULL if there are none */
     double **columns;
     int64_t column_capacity;
-
-    /* If it changes over time, the columns are its signed scores at these times. */
-    double *times;
-    int64_t time_count;
 
     /* Set for an edge list without zeros, which is silent about the genes that it does not name. */
     bool edges_only;
@@ -94,14 +90,6 @@ GRN_MUST_CHECK grn_status grn_network_cover(grn_network *network, const grn_cove
 bool grn_dense_is_smaller(const grn_names *regulators, const grn_names *targets, int64_t cells,
                           int64_t columns);
 
-/* A dense one, whatever `top` is. */
-GRN_MUST_CHECK grn_status grn_network_new_pruned(grn_pool *pool, const grn_names *regulators,
-                                                 const grn_names *targets, int64_t top,
-                                                 grn_network **network);
-
-/* Replaces a network with one of each target's `top` best edges. */
-GRN_MUST_CHECK grn_status grn_network_prune(grn_pool *pool, int64_t top, grn_network **network);
-
 /* The values are by cell, and start at 0. */
 GRN_MUST_CHECK grn_status grn_network_add_column(grn_network *network, const char *name,
                                                  double **values);
@@ -115,17 +103,6 @@ void grn_network_fill(grn_network *network, double score);
 /* Stores a value in a dense network; a negative one carries its own sign. */
 void grn_network_set(grn_network *network, int64_t regulator, int64_t target, double value,
                      int8_t sign);
-
-/* For setting a whole target. Fill the first `count` entries of its row, and then have them moved
- * to these places among the regulators, which increase. */
-typedef struct grn_network_row {
-    double *scores;
-    int8_t *signs;
-} grn_network_row;
-
-grn_network_row grn_network_open_row(grn_network *network, int64_t target);
-void grn_network_close_row(grn_network *network, int64_t target, const int64_t *places,
-                           int64_t count);
 
 /* It must not be spilled. */
 bool grn_network_has_unscored(const grn_network *network);

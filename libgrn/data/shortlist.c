@@ -68,11 +68,10 @@ grn_status grn_shortlist_init(grn_pool *pool, const grn_names *regulators, const
     return order_names(pool, targets, &list->target_order, &list->target_ranks);
 }
 
-/* Doubles the room, but never past the limit. */
-static grn_status enlarge(grn_pool *pool, struct grn_selection *selection)
+static grn_status enlarge(grn_pool *pool, struct grn_selection *selection, int64_t wanted)
 {
     grn_best *best = &selection->best;
-    const int64_t room = GRN_MIN(GRN_MAX(2 * selection->room, FIRST_ROOM), best->limit);
+    const int64_t room = GRN_MIN(wanted, best->limit);
     grn_entry *entries;
     GRN_OBTAIN(entries,
                grn_pool_allocate(pool, room,
@@ -89,6 +88,15 @@ static grn_status enlarge(grn_pool *pool, struct grn_selection *selection)
     return GRN_OK;
 }
 
+grn_status grn_shortlist_reserve(grn_shortlist *list)
+{
+    const int64_t pairs = grn_product(list->regulators->count, list->targets->count);
+    for (int64_t i = 0; i < list->selection_count; i++)
+        if (list->of_targets[i].best.limit > 0)
+            GRN_TRY(enlarge(list->pool, &list->of_targets[i], pairs));
+    return GRN_OK;
+}
+
 static grn_status offer_to(grn_pool *pool, struct grn_selection *selection, grn_entry edge,
                            const double *columns)
 {
@@ -96,7 +104,7 @@ static grn_status offer_to(grn_pool *pool, struct grn_selection *selection, grn_
     if (edge.value < best->floor)
         return GRN_OK;
     if (best->count == selection->room && best->count < best->limit)
-        GRN_TRY(enlarge(pool, selection));
+        GRN_TRY(enlarge(pool, selection, GRN_MAX(2 * selection->room, FIRST_ROOM)));
     grn_best_insert(best, edge, columns);
     return GRN_OK;
 }

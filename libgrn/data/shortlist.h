@@ -42,6 +42,9 @@ GRN_MUST_CHECK grn_status grn_shortlist_init(grn_pool *pool, const grn_names *re
                                              const grn_names *targets, const grn_names *columns,
                                              grn_limits limits, grn_shortlist *list);
 
+/* Takes at once all the memory that offers could need. */
+GRN_MUST_CHECK grn_status grn_shortlist_reserve(grn_shortlist *list);
+
 /* Whether a pair need not be offered. That is false for NaN. */
 static inline bool grn_shortlist_rejects(const grn_shortlist *list, int64_t regulator,
                                          int64_t target, double score)

@@ -56,6 +56,11 @@ grn_status grn_sink_new(grn_pool *pool, const grn_names *regulators, const grn_n
     return GRN_OK;
 }
 
+grn_status grn_sink_reserve(grn_sink *sink)
+{
+    return sink->network ? GRN_OK : grn_shortlist_reserve(&sink->list);
+}
+
 static void put_dense(grn_network *network, int64_t cell, double score, int8_t sign,
                       const double *columns)
 {

@@ -20,6 +20,10 @@ GRN_MUST_CHECK grn_status grn_sink_new(grn_pool *pool, const grn_names *regulato
                                        const grn_names *targets, const grn_names *columns,
                                        grn_retention retention, grn_sink **sink);
 
+/* A sink with limits grows as it is given edges. After this it need not, so that a unit which a
+ * scheduler hands over cannot be left half taken for want of memory. */
+GRN_MUST_CHECK grn_status grn_sink_reserve(grn_sink *sink);
+
 /* Takes one pair, at most once and in any order; one thread at a time. A negative value carries its
  * own sign, NaN is a pair that was not scored, and a gene with itself is passed over. `columns` has
  * a value for each further column. A failure is reported by the next call that can fail. */

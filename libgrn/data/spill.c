@@ -15,6 +15,7 @@ struct grn_spill {
     /* A pair is an entry whose index is a signed cell. A bin has `stretch` cells. */
     grn_bins bins;
     int64_t stretch;
+    int64_t room; /* in the bins. Only repeated pairs, such as a dry run gives, can use it up. */
 
     /* The latest pairs, while they share a target, since they may come to most of its row. */
     grn_entry *recent;
@@ -38,7 +39,7 @@ grn_status grn_spill_new(grn_pool *pool, grn_network *network, grn_spill **spill
     network->spilled = file;
     grn_spill *made;
     GRN_NEW(pool, made, 1);
-    *made = (grn_spill){pool->ctx, network, .stretch = grn_bin_share((double)cells)};
+    *made = (grn_spill){pool->ctx, network, .stretch = grn_bin_share((double)cells), .room = cells};
     GRN_NEW(pool, made->written, network->targets->count);
     GRN_NEW(pool, made->recent, regulators);
     GRN_NEW(pool, made->scores, regulators);
@@ -96,9 +97,9 @@ static grn_status flush_recent(grn_spill *spill)
 grn_status grn_spill_pair(grn_spill *spill, int64_t regulator, int64_t target, double score,
                           int8_t sign)
 {
-    if (score == 0)
+    if (score == 0 || spill->room-- <= 0)
         return GRN_OK;
-    if (target != spill->recent_target)
+    if (target != spill->recent_target || spill->recent_count == spill->network->regulators->count)
         GRN_TRY(flush_recent(spill));
     spill->recent_target = target;
     spill->recent[spill->recent_count++] =
@@ -111,10 +112,11 @@ grn_status grn_spill_finish(grn_spill *spill)
     GRN_TRY(flush_recent(spill));
     GRN_SCRATCH(pool, spill->ctx);
     const grn_network *network = spill->network;
-    grn_entry *pairs;
+    grn_entry *pairs = NULL;
+    int64_t capacity = 0;
     double *scores;
     int8_t *signs;
-    GRN_NEW(&pool, pairs, spill->stretch);
+    GRN_GROW(&pool, pairs, capacity, spill->stretch);
     GRN_NEW(&pool, scores, spill->stretch);
     GRN_NEW(&pool, signs, spill->stretch);
     for (int64_t bin = 0; bin < bin_count(spill); bin++) {
@@ -125,6 +127,7 @@ grn_status grn_spill_finish(grn_spill *spill)
             continue;
         const void *in_buffer; /* always, since the spool is a file */
         GRN_TRY(grn_poll(pool.ctx));
+        GRN_GROW(&pool, pairs, capacity, count);
         GRN_TRY(grn_bins_load(&spill->bins, bin, pairs));
         GRN_TRY(grn_spool_read(pool.ctx, network->spilled, grn_spilled_score(first),
                                grn_spilled_score(cells), scores, &in_buffer));

@@ -17,6 +17,12 @@ typedef struct grn_device_entry {
 GRN_MUST_CHECK grn_status grn_opencl_find(grn_pool *pool, grn_device_entry **entries,
                                           int64_t *count);
 
+/* What a build without OpenCL answers. */
+static inline grn_status grn_without_opencl(grn_context *ctx)
+{
+    return GRN_FAIL(ctx, GRN_ERROR_DEVICE, "this build of libgrn has no OpenCL support");
+}
+
 /* An open device. One run uses it at a time, from any number of threads. */
 typedef struct grn_device grn_device;
 

@@ -10,10 +10,10 @@
 
 #include "core/descriptor.h"
 #include "core/machine.h"
-#include "exec/executor.h"
+#include "core/poll.h"
 
 enum {
-    VERSION = 1
+    VERSION = 2
 };
 static const char KIND[] = "libgrn-checkpoint\n", SUFFIX[] = ".journal";
 /* Fifty times what a write costs, for itself and for each byte. */
@@ -22,7 +22,9 @@ static const double SYNC_INTERVAL = 60; /* what a power cut can lose */
 
 struct grn_checkpoint {
     grn_pool *pool;
-    grn_preamble preamble;
+    grn_checkpoint_request request;
+    grn_fingerprint format_1; /* all 0 if it has no such journal */
+    bool has_other_steps;
     grn_stored_unit *stored;
     int64_t count, capacity, journals;
 
@@ -40,6 +42,26 @@ static int compare_units(const void *first, const void *second)
     return (a->unit > b->unit) - (a->unit < b->unit);
 }
 
+static grn_status check_job(grn_checkpoint *checkpoint, const grn_preamble *found, const char *path)
+{
+    grn_fingerprint own = checkpoint->request.fingerprint;
+    if (found->version == 1 && found->fingerprint.request != own.request)
+        own.request = checkpoint->request.request_as_typed;
+    const char *difference = found->version != 1 && found->version != VERSION
+                                 ? "a later version of libgrn"
+                                 : grn_fingerprint_difference(&found->fingerprint, &own);
+    if (difference)
+        return GRN_FAIL(checkpoint->pool->ctx, GRN_ERROR_DATA,
+                        "the checkpoint %s is of a run with %s; repeat that run, or use another "
+                        "folder",
+                        path, difference);
+    if (found->version == 1)
+        checkpoint->format_1 = found->fingerprint;
+    else
+        checkpoint->has_other_steps |= found->fingerprint.steps != own.steps;
+    return GRN_OK;
+}
+
 static grn_status list_records(grn_checkpoint *checkpoint, int file, const char *path)
 {
     grn_context *ctx = checkpoint->pool->ctx;
@@ -49,15 +71,7 @@ static grn_status list_records(grn_checkpoint *checkpoint, int file, const char 
         return GRN_FAIL_FILE(ctx, "read", path);
     if (!grn_read_at(file, 0, &found, sizeof found) || memcmp(found.kind, KIND, sizeof KIND) != 0)
         return GRN_OK; /* its run died as it began */
-    const char *difference =
-        found.version != VERSION
-            ? "a later version of libgrn"
-            : grn_fingerprint_difference(&found.fingerprint, &checkpoint->preamble.fingerprint);
-    if (difference)
-        return GRN_FAIL(ctx, GRN_ERROR_DATA,
-                        "the checkpoint %s is of a run with %s; repeat that run, or use another "
-                        "folder",
-                        path, difference);
+    GRN_TRY(check_job(checkpoint, &found, path));
     checkpoint->journals++;
     grn_stored_unit unit = {.path = path, .position = sizeof found};
     while (grn_read_at(file, unit.position, &unit.record, sizeof unit.record)) {
@@ -108,6 +122,10 @@ static grn_status read_journals(grn_checkpoint *checkpoint, const char *folder)
     qsort(checkpoint->stored, (size_t)checkpoint->count, sizeof *checkpoint->stored, compare_units);
     grn_log(pool.ctx, GRN_LOG_NOTE, "resuming with %lld finished units from %s",
             (long long)checkpoint->count, folder);
+    if (checkpoint->has_other_steps)
+        grn_log(pool.ctx, GRN_LOG_NOTE,
+                "some methods or their defaults have changed since that checkpoint was begun, so "
+                "their units are computed again");
     return GRN_OK;
 }
 
@@ -140,22 +158,28 @@ static grn_status start_journal(grn_checkpoint *checkpoint, const char *folder)
     if (checkpoint->file < 0)
         return GRN_FAIL_FILE(ctx, "write the checkpoint", checkpoint->path);
     GRN_TRY(grn_pool_defer(checkpoint->pool, close_journal, checkpoint));
-    return append(checkpoint, &checkpoint->preamble, sizeof checkpoint->preamble);
+    grn_preamble preamble = {.version = VERSION, .fingerprint = checkpoint->request.fingerprint};
+    memcpy(preamble.kind, KIND, sizeof KIND);
+    return append(checkpoint, &preamble, sizeof preamble);
 }
 
-grn_status grn_checkpoint_open(grn_pool *pool, const char *folder,
-                               const grn_fingerprint *fingerprint, grn_checkpoint **checkpoint)
+grn_status grn_checkpoint_open(grn_pool *pool, const grn_checkpoint_request *request,
+                               grn_checkpoint **checkpoint)
 {
     grn_checkpoint *made;
     GRN_NEW(pool, made, 1);
     made->pool = pool;
     made->synced = grn_seconds();
-    made->preamble = (grn_preamble){.version = VERSION, .fingerprint = *fingerprint};
-    memcpy(made->preamble.kind, KIND, sizeof KIND);
-    GRN_TRY(read_journals(made, folder));
-    GRN_TRY(start_journal(made, folder));
+    made->request = *request;
+    GRN_TRY(read_journals(made, request->folder));
+    GRN_TRY(start_journal(made, request->folder));
     *checkpoint = made;
     return GRN_OK;
+}
+
+const grn_fingerprint *grn_checkpoint_format_1(const grn_checkpoint *checkpoint)
+{
+    return checkpoint->format_1.steps && checkpoint->count ? &checkpoint->format_1 : NULL;
 }
 
 const grn_stored_unit *grn_checkpoint_find(const grn_checkpoint *checkpoint, uint64_t stage,
@@ -180,7 +204,8 @@ bool grn_stored_unit_read(const grn_stored_unit *stored, void *bytes)
 grn_status grn_checkpoint_add(grn_checkpoint *checkpoint, uint64_t stage, int64_t unit,
                               const void *bytes, int64_t size, double seconds)
 {
-    if (seconds < LEAST_SECONDS + SECONDS_A_BYTE * (double)size)
+    if (seconds < LEAST_SECONDS + SECONDS_A_BYTE * (double)size &&
+        !checkpoint->request.stores_every_unit)
         return GRN_OK;
     const grn_record record = grn_record_of(stage, unit, bytes, size);
     GRN_TRY(append(checkpoint, &record, sizeof record));

@@ -1,4 +1,4 @@
-/* Finished units, kept in a folder so that a later run need not compute them again.
+/* Finished units, kept by key in a folder so that a later run need not compute them again.
  *
  * Each run appends to a journal of its own and reads those that were there when it started. So
  * shards and ranks can share a folder without locks, and nothing that was written is ever changed.
@@ -17,10 +17,19 @@ typedef struct grn_stored_unit {
     int64_t position;
 } grn_stored_unit;
 
-/* Makes the folder if need be. Fails if it holds the work of a different run. */
-GRN_MUST_CHECK grn_status grn_checkpoint_open(grn_pool *pool, const char *folder,
-                                              const grn_fingerprint *fingerprint,
+typedef struct grn_checkpoint_request {
+    const char *folder;
+    grn_fingerprint fingerprint;
+    uint64_t request_as_typed; /* format 1 hashed the options' text, and not their values */
+    bool stores_every_unit;    /* even those that are sooner computed again */
+} grn_checkpoint_request;
+
+/* Makes the folder if need be. Fails if it holds the work of a different job. */
+GRN_MUST_CHECK grn_status grn_checkpoint_open(grn_pool *pool, const grn_checkpoint_request *request,
                                               grn_checkpoint **checkpoint);
+
+/* The fingerprint of its journals of format 1, from which their keys follow; or NULL. */
+const grn_fingerprint *grn_checkpoint_format_1(const grn_checkpoint *checkpoint);
 
 /* These two are for any number of threads. The first gives NULL if the unit is not stored, and the
  * second false if it cannot be read back whole. */

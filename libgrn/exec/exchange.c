@@ -1,22 +1,48 @@
 #include "exec/exchange.h"
 
-#include "exec/record.h"
+#include "exec/checkpoint.h"
 
 enum {
     LARGE_MESSAGE = 64 << 20
 };
 
+static void begin_step(grn_dispatcher *dispatcher, uint64_t key, const char *changed)
+{
+    grn_exchange *exchange = (grn_exchange *)dispatcher;
+    exchange->key = key;
+    exchange->changed = changed;
+    if (!exchange->chain || !changed || changed == exchange->noted)
+        return;
+    exchange->noted = changed;
+    grn_log(exchange->ctx, GRN_LOG_NOTE,
+            "%s has changed since that checkpoint was begun, so its units are computed again",
+            changed);
+}
+
+static uint64_t next_key(uint64_t key, const grn_stage *stage)
+{
+    const int64_t layout[] = {stage->units, stage->unit_size, stage->grain};
+    return grn_hash_bytes(grn_hash_text(key, stage->name), layout, sizeof layout);
+}
+
+static grn_pass whole_pass(const grn_exchange *exchange, const grn_stage *stage)
+{
+    return (grn_pass){.count = stage->units,
+                      .checkpoint = exchange->checkpoint,
+                      .key = exchange->key,
+                      .key_in_format_1 = exchange->changed ? 0 : exchange->chain};
+}
+
 static grn_status dispatch(grn_dispatcher *dispatcher, grn_context *ctx, const grn_stage *stage)
 {
     grn_exchange *exchange = (grn_exchange *)dispatcher;
-    const int64_t layout[] = {stage->units, stage->unit_size, stage->grain};
-    exchange->key =
-        grn_hash_bytes(grn_hash_text(exchange->key, stage->name), layout, sizeof layout);
-    if (!exchange->schedule)
-        return grn_execute_pass(ctx, stage,
-                                &(grn_pass){.count = stage->units,
-                                            .checkpoint = exchange->checkpoint,
-                                            .key = exchange->key});
+    exchange->key = next_key(exchange->key, stage);
+    if (exchange->chain)
+        exchange->chain = next_key(exchange->chain, stage);
+    if (!exchange->schedule) {
+        const grn_pass pass = whole_pass(exchange, stage);
+        return grn_execute_pass(ctx, stage, &pass);
+    }
 
     GRN_SCRATCH(pool, ctx);
     GRN_NEW(&pool, exchange->done, stage->units);
@@ -33,9 +59,17 @@ static grn_status dispatch(grn_dispatcher *dispatcher, grn_context *ctx, const g
     return status;
 }
 
-void grn_exchange_init(grn_exchange *exchange)
+void grn_exchange_init(grn_exchange *exchange, grn_context *ctx)
 {
-    *exchange = (grn_exchange){.dispatcher = {.dispatch = dispatch}};
+    *exchange =
+        (grn_exchange){.dispatcher = {.dispatch = dispatch, .begin_step = begin_step}, .ctx = ctx};
+}
+
+void grn_exchange_start(grn_exchange *exchange, bool on_device)
+{
+    const grn_fingerprint *first =
+        exchange->checkpoint ? grn_checkpoint_format_1(exchange->checkpoint) : NULL;
+    exchange->chain = first ? grn_hash_bytes(on_device, first, sizeof *first) : 0;
 }
 
 static void mark_done(grn_exchange *exchange, int64_t unit)
@@ -76,10 +110,13 @@ grn_status grn_exchange_compute(grn_exchange *exchange, int64_t share, int64_t s
             units[count++] = unit;
     /* What a failed call did finish is done here, and must still reach the others. */
     exchange->size = exchange->unsent ? exchange->size : 0;
-    const grn_status status =
-        grn_execute_pass(pool.ctx, stage,
-                         &(grn_pass){units, count, exchange->checkpoint, exchange->key,
-                                     add_to_message, exchange, make_room});
+    grn_pass pass = whole_pass(exchange, stage);
+    pass.units = units;
+    pass.count = count;
+    pass.observe = add_to_message;
+    pass.reserve = make_room;
+    pass.user = exchange;
+    const grn_status status = grn_execute_pass(pool.ctx, stage, &pass);
     exchange->unsent = status != GRN_OK;
     return status;
 }

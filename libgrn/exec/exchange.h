@@ -14,7 +14,13 @@ typedef struct grn_exchange {
     grn_status (*schedule)(struct grn_exchange *exchange);
     void *user;
 
-    /* The present stage. Its key follows from that of the one before. */
+    /* Format 1 had no key for each step: a stage's key followed from that of every earlier stage.
+     */
+    uint64_t chain;              /* or 0, if the checkpoint has no journal of that format */
+    const char *changed, *noted; /* as given for this step, and as last logged */
+    grn_context *ctx;
+
+    /* The present stage. Its key follows from its step's, and from the step's earlier stages. */
     const grn_stage *stage;
     uint64_t key;
     int64_t left; /* units */
@@ -25,8 +31,10 @@ typedef struct grn_exchange {
     bool unsent; /* the message is of a call that failed */
 } grn_exchange;
 
-/* Set the first key, and any of the checkpoint and the schedule, afterwards. */
-void grn_exchange_init(grn_exchange *exchange);
+/* Set any of the checkpoint and the schedule between these two. The second comes before each try at
+ * the whole run. */
+void grn_exchange_init(grn_exchange *exchange, grn_context *ctx);
+void grn_exchange_start(grn_exchange *exchange, bool on_device);
 
 /* Computes what is left of every `shares`-th unit from `share` on, until the message is large. The
  * message lasts until the next call. */

@@ -81,7 +81,7 @@ static grn_status take_unit(grn_execution *execution, const grn_unit *unit)
     const grn_stage *stage = execution->stage;
     const grn_pass *pass = execution->pass;
     bool enough = false;
-    if (pass->checkpoint)
+    if (pass->checkpoint && !unit->recalled)
         GRN_TRY(grn_checkpoint_add(pass->checkpoint, pass->key, unit->index, unit->bytes,
                                    unit->size, unit->seconds));
     if (pass->reserve)
@@ -115,6 +115,8 @@ static grn_status recall(const grn_execution *execution, int64_t unit, grn_worke
     const grn_pass *pass = execution->pass;
     const grn_stored_unit *stored =
         pass->checkpoint ? grn_checkpoint_find(pass->checkpoint, pass->key, unit) : NULL;
+    if (!stored && pass->checkpoint && pass->key_in_format_1)
+        stored = grn_checkpoint_find(pass->checkpoint, pass->key_in_format_1, unit);
     if (stage->absorb) {
         GRN_TRY(grn_worker_resize(worker, stored ? stored->record.size : 0));
     } else if (stage->output) {
@@ -148,7 +150,7 @@ static grn_status compute_units(grn_execution *execution, grn_worker *worker)
         if (!found)
             GRN_TRY(stage->compute(stage->job, unit, worker));
         deliver(execution, &(grn_unit){unit, worker->bytes, worker->size,
-                                       found ? 0 : grn_seconds() - started, ctx->skipped});
+                                       found ? 0 : grn_seconds() - started, ctx->skipped, found});
     }
     return GRN_OK;
 }

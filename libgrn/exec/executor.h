@@ -50,6 +50,10 @@ typedef struct grn_dispatcher {
     grn_status (*dispatch)(struct grn_dispatcher *dispatcher, grn_context *ctx,
                            const grn_stage *stage);
     bool nests; /* and the stages within their units */
+
+    /* Optional. The stages that follow are those of the step with this key. `changed` names what
+     * makes the step differ from that of release 1.0, or is NULL. */
+    void (*begin_step)(struct grn_dispatcher *dispatcher, uint64_t key, const char *changed);
 } grn_dispatcher;
 
 typedef struct grn_unit {
@@ -57,6 +61,7 @@ typedef struct grn_unit {
     const void *bytes;
     int64_t size;
     double seconds, skipped; /* what it took, and what a dry run passed over within it */
+    bool recalled;           /* from the checkpoint */
 } grn_unit;
 
 /* Some of a stage's units. */
@@ -65,6 +70,7 @@ typedef struct grn_pass {
     int64_t count;
     struct grn_checkpoint *checkpoint; /* or NULL */
     uint64_t key;                      /* the stage's, in the checkpoint */
+    uint64_t key_in_format_1;          /* or 0, if its units there are not to be used */
 
     /* Optional. Sees each unit as `absorb` does. Once it has had enough, no more are started. */
     grn_status (*observe)(void *user, const grn_unit *unit, bool *enough);

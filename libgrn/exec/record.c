@@ -15,9 +15,9 @@ bool grn_record_is_intact(const grn_record *record, const void *bytes)
 
 const char *grn_fingerprint_difference(const grn_fingerprint *a, const grn_fingerprint *b)
 {
-    return a->algorithms != b->algorithms ? "another version of the algorithms"
-           : a->data != b->data           ? "other data, regulators, targets or samples"
-           : a->method != b->method       ? "another method or other options"
-           : a->seed != b->seed           ? "another seed"
-                                          : NULL;
+    const bool same_steps = a->steps == b->steps && a->steps != GRN_STEPS_IN_FORMAT_1;
+    return a->data != b->data                        ? "other data, regulators, targets or samples"
+           : a->seed != b->seed                      ? "another seed"
+           : a->request != b->request && !same_steps ? "another method or other options"
+                                                     : NULL;
 }

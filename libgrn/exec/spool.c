@@ -24,13 +24,16 @@ static void close_file(void *argument)
 grn_status grn_spool_new_file(grn_pool *pool, grn_spool **spool)
 {
     char path[PATH_MAX];
-    GRN_NEW(pool, *spool, 1);
+    grn_spool *made;
+    GRN_NEW(pool, made, 1);
     grn_format(pool->ctx, path, sizeof path, "%s/grn-XXXXXX", temporary_folder());
-    (*spool)->file = mkostemp(path, O_CLOEXEC);
-    if ((*spool)->file < 0)
+    made->file = mkostemp(path, O_CLOEXEC);
+    if (made->file < 0)
         return GRN_FAIL_FILE(pool->ctx, KEEP, temporary_folder());
     unlink(path);
-    return grn_pool_defer(pool, close_file, *spool);
+    GRN_TRY(grn_pool_defer(pool, close_file, made));
+    *spool = made;
+    return GRN_OK;
 }
 
 grn_status grn_spool_new(grn_pool *pool, int64_t size, int64_t resident, grn_spool **spool)

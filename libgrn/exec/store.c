@@ -1,14 +1,7 @@
 #include "exec/store.h"
 
-#include <fcntl.h>
-#include <limits.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-#include "core/descriptor.h"
-
 typedef struct {
-    char *bytes; /* NULL if it is in the file */
+    grn_spool spool;
     int64_t position;
 } record_place;
 
@@ -16,69 +9,43 @@ struct grn_store {
     grn_pool *pool;
     record_place *records;
     int64_t memory_left, file_size;
-    int file;
-    char path[PATH_MAX];
+    grn_spool *file; /* NULL until it is needed */
 };
-
-static void close_file(void *argument)
-{
-    const grn_store *store = argument;
-    if (store->file >= 0)
-        close(store->file);
-}
 
 grn_status grn_store_new(grn_pool *pool, int64_t records, int64_t memory_limit, grn_store **store)
 {
     GRN_NEW(pool, *store, 1);
-    **store = (grn_store){.pool = pool, .memory_left = memory_limit, .file = -1};
+    **store = (grn_store){.pool = pool, .memory_left = memory_limit};
     GRN_NEW(pool, (*store)->records, records);
-    return grn_pool_defer(pool, close_file, *store);
+    return GRN_OK;
 }
 
-static grn_status open_file(grn_store *store)
+void grn_store_adopt(grn_store *store, int64_t record, const grn_spool *spool, int64_t position)
 {
-    const char *folder = getenv("TMPDIR");
-    grn_format(store->pool->ctx, store->path, sizeof store->path, "%s/grn-XXXXXX",
-               folder && *folder ? folder : "/tmp");
-    store->file = mkostemp(store->path, O_CLOEXEC);
-    if (store->file < 0)
-        return GRN_FAIL_FILE(store->pool->ctx, "keep results past the memory budget in",
-                             store->path);
-    unlink(store->path);
-    return GRN_OK;
+    store->records[record] = (record_place){*spool, position};
 }
 
 grn_status grn_store_put(grn_store *store, int64_t record, const void *bytes, int64_t size)
 {
     record_place *place = &store->records[record];
     if (size <= store->memory_left) {
-        GRN_NEW(store->pool, place->bytes, size);
-        GRN_COPY(place->bytes, bytes, size);
+        GRN_NEW(store->pool, place->spool.memory, size);
         store->memory_left -= size;
-        return GRN_OK;
+    } else {
+        if (!store->file)
+            GRN_TRY(grn_spool_new_file(store->pool, &store->file));
+        grn_store_adopt(store, record, store->file, store->file_size);
+        store->file_size += size;
     }
-    if (store->file < 0)
-        GRN_TRY(open_file(store));
-    place->position = store->file_size;
-    if (!grn_write_at(store->file, place->position, bytes, size))
-        return GRN_FAIL_FILE(store->pool->ctx, "keep results past the memory budget in",
-                             store->path);
-    store->file_size += size;
-    return GRN_OK;
+    return grn_spool_write(store->pool->ctx, &place->spool, place->position, bytes, size);
 }
 
 grn_status grn_store_get(const grn_store *store, grn_pool *pool, int64_t record, int64_t offset,
                          int64_t size, const void **bytes)
 {
     const record_place *place = &store->records[record];
-    if (place->bytes) {
-        *bytes = place->bytes + offset;
-        return GRN_OK;
-    }
-    char *buffer;
-    GRN_NEW(pool, buffer, size);
-    if (!grn_read_at(store->file, place->position + offset, buffer, size))
-        return GRN_FAIL_FILE(pool->ctx, "read results back from", store->path);
-    *bytes = buffer;
-    return GRN_OK;
+    char *buffer = NULL;
+    if (!place->spool.memory)
+        GRN_NEW(pool, buffer, size);
+    return grn_spool_read(pool->ctx, &place->spool, place->position + offset, size, buffer, bytes);
 }

@@ -5,7 +5,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "exec/executor.h"
+#include "core/poll.h"
 
 enum {
     READ_SIZE = 1 << 17,

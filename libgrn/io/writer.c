@@ -11,8 +11,8 @@
 #include <zlib.h>
 
 #include "core/number.h"
+#include "core/poll.h"
 #include "core/text.h"
-#include "exec/executor.h"
 
 enum {
     BUFFER_SIZE = 1 << 16,

@@ -5,7 +5,7 @@
 #include <zlib.h>
 
 #include "core/text.h"
-#include "job/provenance.h"
+#include "job/completion.h"
 #include "job/shard_file.h"
 #include "pipeline/medians.h"
 
@@ -75,14 +75,17 @@ static grn_status open_shard(grn_pool *pool, const char *path, shard_reader *fro
         memcmp(from->preamble.kind, GRN_SHARD_KIND, sizeof GRN_SHARD_KIND) != 0)
         return GRN_FAIL(pool->ctx, GRN_ERROR_FORMAT,
                         "%s is not a shard; those come from grn infer --shard", path);
-    if (from->preamble.version != GRN_SHARD_VERSION)
+    if (from->preamble.version != 1 && from->preamble.version != GRN_SHARD_VERSION)
         return GRN_FAIL(pool->ctx, GRN_ERROR_FORMAT, "the shard %s needs a later version of libgrn",
                         path);
     GRN_TRY(next_record(from));
-    if (from->record.stage != GRN_SHARD_HEADER || from->record.size != sizeof from->header)
+    const size_t size =
+        from->preamble.version == 1 ? offsetof(grn_shard_header, overall) : sizeof from->header;
+    if (from->record.stage != GRN_SHARD_HEADER || from->record.size != (int64_t)size)
         return damaged(from);
-    const grn_shard_header *header = memcpy(&from->header, from->bytes, sizeof from->header);
-    return grn_in_range(header->shard, header->shards) && header->top >= 0 &&
+    const grn_shard_header *header = memcpy(&from->header, from->bytes, size);
+    return grn_in_range(header->shard, header->shards) && header->per_target >= 0 &&
+                   header->overall >= 0 && header->per_regulator >= 0 &&
                    grn_in_range(header->resamples, INT_MAX) && header->interval >= 0 &&
                    header->interval <= 1
                ? GRN_OK
@@ -93,9 +96,14 @@ static const char *difference(const shard_reader *a, const shard_reader *b)
 {
     const char *found =
         grn_fingerprint_difference(&a->preamble.fingerprint, &b->preamble.fingerprint);
-    return found                                      ? found
-           : a->header.shards != b->header.shards     ? "another number of shards"
-           : a->header.top != b->header.top           ? "another number of edges for each target"
+    return found ? found
+           : a->preamble.fingerprint.steps != b->preamble.fingerprint.steps
+               ? "another version of the algorithms"
+           : a->header.shards != b->header.shards ? "another number of shards"
+           : a->header.per_target != b->header.per_target ||
+                   a->header.per_regulator != b->header.per_regulator ||
+                   a->header.overall != b->header.overall
+               ? "another number of edges to keep"
            : a->header.division != b->header.division ? "another kind of device"
                                                       : NULL;
 }
@@ -144,7 +152,7 @@ typedef struct {
     grn_dataset *data; /* names, and no values */
     bool *varies;
     json_t *provenance;
-    grn_network *network; /* or, for resamples: */
+    grn_sink *sink; /* or, for resamples: */
     grn_store *store;
     bool *stored;
 } merger;
@@ -175,12 +183,20 @@ static grn_status read_genes(shard_reader *from, merger *all)
     return grn_dataset_select(all->data, targets, "targets", &all->data->targets);
 }
 
+static grn_run run_of(const merger *all)
+{
+    const grn_shard_header *header = &all->header;
+    return (grn_run){.pool = all->pool,
+                     .data = all->data,
+                     .retention.best = {header->overall, header->per_target, header->per_regulator},
+                     .is_result = true};
+}
+
 static grn_status start_merging(merger *all)
 {
+    const grn_run run = run_of(all);
     if (!all->header.resamples)
-        return grn_run_network(
-            &(grn_run){.pool = all->pool, .data = all->data, .top = all->header.top},
-            &all->network);
+        return grn_run_sink(&run, NULL, &all->sink);
     GRN_NEW(all->pool, all->stored, all->header.resamples);
     return grn_store_new(all->pool, all->header.resamples,
                          all->pool->ctx->settings.memory_budget / 4, &all->store);
@@ -196,7 +212,7 @@ static grn_status take_record(const shard_reader *from, const merger *all)
         all->stored[record->unit] = true;
         return grn_store_put(all->store, record->unit, from->bytes, record->size);
     }
-    if (record->stage != GRN_SHARD_EDGES || !all->network ||
+    if (record->stage != GRN_SHARD_EDGES || !all->sink ||
         !grn_in_range(record->unit, all->data->targets.count))
         return damaged(from);
     const grn_shard_edge *edges = (const void *)from->bytes;
@@ -204,8 +220,8 @@ static grn_status take_record(const shard_reader *from, const merger *all)
          edge++) {
         if (!grn_in_range(edge->regulator, all->data->regulators.count) || !isfinite(edge->score))
             return damaged(from);
-        grn_network_set(all->network, edge->regulator, record->unit, edge->score,
-                        grn_sign_of(edge->sign));
+        grn_sink_put(all->sink, edge->regulator, record->unit, edge->score, grn_sign_of(edge->sign),
+                     NULL);
     }
     return GRN_OK;
 }
@@ -239,18 +255,18 @@ static grn_status read_shard(const char *path, merger *all, grn_result *result)
     }
 }
 
-static grn_status take_medians(merger *all)
+static grn_status take_medians(const merger *all, grn_network **network)
 {
     for (int64_t resample = 0; resample < all->header.resamples; resample++)
         if (!all->stored[resample])
             return GRN_FAIL(all->pool->ctx, GRN_ERROR_FORMAT, "no shard has resample %lld",
                             (long long)resample + 1);
-    const grn_run run = {.pool = all->pool, .data = all->data};
+    const grn_run run = run_of(all);
     const grn_resamples resamples = {all->store, all->header.resamples, all->header.interval,
                                      all->header.has_model};
     grn_outcome outcome;
     GRN_TRY(grn_take_medians(&run, &resamples, &outcome));
-    all->network = outcome.network;
+    *network = outcome.network;
     return GRN_OK;
 }
 
@@ -268,10 +284,9 @@ grn_status grn_result_from_shards(grn_context *context, const char *const *paths
     GRN_NEW_OBJECT(&pool, made);
     for (int64_t i = 0; i < count; i++)
         GRN_TRY(read_shard(paths[order[i].index], &all, made));
-    if (all.store)
-        GRN_TRY(take_medians(&all));
-    made->outcome.network = all.network;
-    GRN_TRY(grn_result_finish(made, all.data, all.varies, all.header.top, all.provenance));
+    GRN_TRY(all.store ? take_medians(&all, &made->outcome.network)
+                      : grn_sink_finish(&pool, all.sink, &made->outcome.network));
+    GRN_TRY(grn_result_finish(made, all.data, all.varies, all.provenance));
     *result = grn_retain(made);
     return GRN_OK;
 }

@@ -1,8 +1,11 @@
 sources += files(
+  'completion.c',
   'job.c',
   'merge.c',
   'provenance.c',
+  'request_hash.c',
   'result.c',
+  'run.c',
   'shard.c',
   'state.c',
 )

@@ -2,12 +2,8 @@
 
 #include <inttypes.h>
 
-#include "data/digest.h"
-
 enum {
-    FORMAT_VERSION = 1,
-    /* Raise this with any change to what a unit holds, or to the result of a seed. */
-    ALGORITHMS = 1
+    FORMAT_VERSION = 1
 };
 
 /* Names and paths may be in some other encoding, and JSON has only UTF-8. */
@@ -39,40 +35,90 @@ static json_t *with_item(json_t *array, json_t *value)
     return NULL;
 }
 
-/* Defaults are left out of the hash, so that a new option does not void old checkpoints. */
-static json_t *describe_options(const grn_options *options, uint64_t *hash)
+static json_t *describe_options(const grn_options *options)
 {
     json_t *described = json_object();
     for (const grn_option *option = options->items; option < options->items + options->count;
-         option++) {
+         option++)
         described = with_member(described, option->spec->name, text_of(option->text));
-        if (strcmp(option->text, option->spec->initial) != 0)
-            *hash = grn_hash_text(grn_hash_text(*hash, option->spec->name), option->text);
-    }
     return described;
 }
 
-static json_t *add_ranker(json_t *record, const grn_ranker *ranker, uint64_t *hash)
+static json_t *add_combiner(json_t *record, const grn_combiner *combiner)
 {
-    *hash = grn_hash_text(*hash, ranker->method->name);
+    record = with_member(record, "rule", text_of(combiner->rule->name));
+    return with_member(record, "options", describe_options(combiner->options));
+}
+
+static json_t *add_ranker(json_t *record, const grn_ranker *ranker)
+{
     record = with_member(record, "method", text_of(ranker->method->name));
-    record = with_member(record, "options", describe_options(ranker->options, hash));
+    record = with_member(record, "options", describe_options(ranker->options));
     if (ranker->part_count == 0)
         return record;
     json_t *parts = json_array();
     for (const grn_part *part = ranker->parts; part < ranker->parts + ranker->part_count; part++) {
         json_t *own =
             json_pack("{s:o, s:o}", "name", text_of(part->name), "inputs", text_of(part->inputs));
-        *hash = grn_hash_text(grn_hash_text(*hash, part->name), part->inputs);
-        if (part->combiner) {
-            *hash = grn_hash_text(*hash, part->combiner->rule->name);
-            own = with_member(own, "rule", text_of(part->combiner->rule->name));
-            own = with_member(own, "options", describe_options(part->combiner->options, hash));
-        }
-        parts = with_item(parts, part->ranker ? add_ranker(own, part->ranker, hash) : own);
+        parts = with_item(parts, part->ranker ? add_ranker(own, part->ranker)
+                                              : add_combiner(own, part->combiner));
     }
-    *hash = grn_hash_text(*hash, "");
     return with_member(record, "parts", parts);
+}
+
+static json_t *hexadecimal(const grn_context *ctx, uint64_t hash)
+{
+    char digits[sizeof hash * 2 + 1];
+    grn_format(ctx, digits, sizeof digits, "%016" PRIx64, hash);
+    return json_string(digits);
+}
+
+static json_t *add_definition(json_t *record, const grn_step *step)
+{
+    if (step->kind == GRN_STEP_COMBINER)
+        return with_member(add_combiner(record, step->combiner), "revision",
+                           json_integer(step->combiner->rule->revision));
+    if (step->kind == GRN_STEP_RESAMPLING)
+        return with_member(record, "resamples", json_integer(step->resamples));
+    if (step->kind != GRN_STEP_METHOD)
+        return record;
+    record = with_member(record, "method", text_of(step->method->name));
+    if (step->options) {
+        /* Resampling is a step of its own. */
+        json_t *options = describe_options(step->options);
+        json_object_del(options, "resamples");
+        json_object_del(options, "interval");
+        record = with_member(record, "options", options);
+    }
+    return with_member(record, "revision", json_integer(step->method->revision));
+}
+
+static json_t *describe_step(const grn_context *ctx, const grn_step *step)
+{
+    static const char *const kinds[] = {[GRN_STEP_METHOD] = "method",
+                                        [GRN_STEP_COMBINER] = "combiner",
+                                        [GRN_STEP_RESAMPLING] = "resampling",
+                                        [GRN_STEP_SELECTION] = "selection",
+                                        [GRN_STEP_OVERLAY] = "overlay"};
+    json_t *record = add_definition(
+               json_pack("{s:o, s:s}", "name", text_of(step->name), "kind", kinds[step->kind]),
+               step),
+           *inputs = json_array();
+    for (int64_t i = 0; i < step->input_count; i++)
+        inputs = with_item(inputs, json_integer(step->inputs[i]->index));
+    record = with_member(record, "inputs", inputs);
+    if (step->model)
+        record = with_member(record, "model", json_integer(step->model->index));
+    if (step->within)
+        record = with_member(record, "within", json_integer(step->within->index));
+    if (step->group && step->kind != GRN_STEP_OVERLAY)
+        record = with_member(record, "group", text_of(step->group));
+    if (step->is_probe)
+        record = with_member(record, "probe", json_true());
+    record = with_member(record, "samples", json_integer(step->view->samples->count));
+    record = with_member(record, "targets", json_integer(step->view->targets.count));
+    record = with_member(record, "device", json_string(step->on_device ? "opencl" : "cpu"));
+    return with_member(record, "key", hexadecimal(ctx, step->key));
 }
 
 static json_t *describe_input(const grn_context *ctx, const grn_dataset *data, uint64_t digest)
@@ -83,12 +129,11 @@ static json_t *describe_input(const grn_context *ctx, const grn_dataset *data, u
     for (int64_t i = 0; grn_dataset_fact_name(data, i); i++)
         facts = with_member(facts, grn_dataset_fact_name(data, i),
                             text_of(grn_dataset_fact_value(data, i)));
-    char hex[sizeof digest * 2 + 1];
-    grn_format(ctx, hex, sizeof hex, "%016" PRIx64, digest);
-    return json_pack("{s:s, s:o, s:I, s:I, s:I, s:I, s:o}", "digest", hex, "files", files, "genes",
-                     (json_int_t)data->genes->count, "samples", (json_int_t)data->samples->count,
-                     "regulators", (json_int_t)data->regulators.count, "targets",
-                     (json_int_t)data->targets.count, "facts", facts);
+    return json_pack("{s:o, s:o, s:I, s:I, s:I, s:I, s:o}", "digest", hexadecimal(ctx, digest),
+                     "files", files, "genes", (json_int_t)data->genes->count, "samples",
+                     (json_int_t)data->samples->count, "regulators",
+                     (json_int_t)data->regulators.count, "targets", (json_int_t)data->targets.count,
+                     "facts", facts);
 }
 
 /* Many readers of JSON round a number past 2^53. */
@@ -110,24 +155,40 @@ static void release(void *record)
     json_decref(record);
 }
 
-grn_status grn_provenance_start(grn_pool *pool, const grn_ranker *ranker, const grn_dataset *data,
-                                int64_t top, grn_fingerprint *fingerprint, json_t **record)
+static json_t *with_limit(json_t *record, const char *name, int64_t limit)
+{
+    return limit > 0 ? with_member(record, name, json_integer(limit)) : record;
+}
+
+grn_status grn_provenance_start(grn_pool *pool, const grn_job *job, uint64_t digest,
+                                json_t **record)
 {
     grn_context *ctx = pool->ctx;
-    *fingerprint = (grn_fingerprint){.algorithms = ALGORITHMS, .seed = ctx->settings.seed};
-    GRN_TRY(grn_dataset_digest(ctx, data, &fingerprint->data));
     json_t *made =
         json_pack("{s:i, s:s}", "format-version", FORMAT_VERSION, "version", grn_version());
-    made = add_ranker(made, ranker, &fingerprint->method);
-    if (top > 0)
-        made = with_member(made, "top-per-target", json_integer(top));
+    made = add_ranker(made, job->ranker);
+    made = with_limit(made, "top", job->limits.overall);
+    made = with_limit(made, "top-per-target", job->limits.per_target);
+    made = with_limit(made, "top-per-regulator", job->limits.per_regulator);
+    if (job->groups)
+        made = with_member(made, "by", text_of(job->groups));
     made = with_member(made, "seed", describe_seed(ctx));
     made = with_member(made, "device", json_string("cpu"));
     made = with_member(made, "kernels", json_string(grn_context_cpu(ctx)));
-    made = with_member(made, "input", describe_input(ctx, data, fingerprint->data));
+    made = with_member(made, "input", describe_input(ctx, job->data, digest));
     made = with_member(with_member(made, "notes", json_array()), "warnings", json_array());
     *record = made;
     return made ? grn_pool_defer(pool, release, made) : out_of_memory(ctx);
+}
+
+grn_status grn_provenance_set_steps(grn_context *ctx, json_t *record, const grn_graph *graph)
+{
+    json_t *steps = json_array();
+    for (int64_t i = 0; i < graph->count; i++)
+        steps = with_item(steps, describe_step(ctx, graph->steps[i]));
+    const bool added = json_object_size(record) > 0 && json_object_set(record, "steps", steps) == 0;
+    json_decref(steps);
+    return added ? GRN_OK : out_of_memory(ctx);
 }
 
 void grn_provenance_listen(void *record, grn_log_level level, const char *message)

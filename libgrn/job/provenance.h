@@ -1,14 +1,20 @@
-/* The record of how a result was made, as JSON, and the fingerprint that stands for it. */
+/* The record of how a result was made, as JSON. */
 #ifndef GRN_JOB_PROVENANCE_H
 #define GRN_JOB_PROVENANCE_H
 
-#include "exec/record.h"
+#include <jansson.h>
+
+#include "job/job.h"
 #include "job/result.h"
+#include "pipeline/graph.h"
 
 /* Gives what is known before the run. The record belongs to `pool`. */
-GRN_MUST_CHECK grn_status grn_provenance_start(grn_pool *pool, const grn_ranker *ranker,
-                                               const grn_dataset *data, int64_t top,
-                                               grn_fingerprint *fingerprint, json_t **record);
+GRN_MUST_CHECK grn_status grn_provenance_start(grn_pool *pool, const grn_job *job, uint64_t digest,
+                                               json_t **record);
+
+/* Adds the graph, once it is resolved. */
+GRN_MUST_CHECK grn_status grn_provenance_set_steps(grn_context *ctx, json_t *record,
+                                                   const grn_graph *graph);
 
 /* A listener for a context, whose `user` is the record. */
 void grn_provenance_listen(void *record, grn_log_level level, const char *message);

@@ -1,8 +1,8 @@
 /* Runs a share of a job's one long stage, and writes all that merging will need. */
 #include "io/writer.h"
-#include "job/job.h"
 #include "job/provenance.h"
 #include "job/shard_file.h"
+#include "job/state.h"
 
 typedef struct {
     grn_job_state state;
@@ -88,12 +88,11 @@ static grn_status compute_share(grn_exchange *exchange)
 
 static grn_status put_edges(grn_pool *pool, grn_writer *writer, const grn_network *network)
 {
-    const int64_t width = network->width;
     grn_shard_edge *edges;
-    GRN_NEW(pool, edges, width);
+    GRN_NEW(pool, edges, network->regulators->count);
     for (int64_t t = 0; t < network->targets->count; t++) {
         int64_t count = 0;
-        for (int64_t cell = t * width; cell < (t + 1) * width; cell++)
+        for (int64_t cell = grn_row_start(network, t); cell < grn_row_start(network, t + 1); cell++)
             if (network->scores[cell] > 0)
                 edges[count++] = (grn_shard_edge){network->scores[cell],
                                                   (int32_t)grn_cell_regulator(network, cell),
@@ -111,7 +110,9 @@ grn_status grn_job_write_shard(grn_job *job, int64_t index, int64_t shards, cons
     shard own = {
         .header = {.shard = index,
                    .shards = shards,
-                   .top = job->top,
+                   .per_target = job->limits.per_target,
+                   .overall = job->limits.overall,
+                   .per_regulator = job->limits.per_regulator,
                    .resamples = grn_ranker_is_resampled(ranker) ? grn_ranker_resamples(ranker) : 0,
                    .has_model = grn_ranker_fits_model(ranker),
                    .interval = grn_ranker_interval(ranker)}};
@@ -123,8 +124,16 @@ grn_status grn_job_write_shard(grn_job *job, int64_t index, int64_t shards, cons
             "boosting, regnann and any method with resamples can, and grn-mpi spreads "
             "any method",
             ranker->method->name);
+    if (job->groups)
+        return GRN_FAIL(pool.ctx, GRN_ERROR_OPTION,
+                        "a job with groups cannot be cut into shards; select each group for a job "
+                        "of its own, or use grn-mpi");
     GRN_TRY(grn_writer_open(&pool, path, &own.writer));
-    GRN_TRY(grn_job_state_start(&pool, job, &own.state));
+    GRN_TRY(grn_job_state_start(&pool, job, true, &own.state));
+    /* An edge that is among the best of its gene here may not be so among all the shards, and must
+     * not take the place of one that is. */
+    if (job->limits.per_target || job->limits.per_regulator)
+        own.state.allowed.conditions.retention.best.overall = 0;
     own.state.exchange.schedule = compute_share;
     own.state.exchange.user = &own;
     const grn_status status = grn_job_state_evaluate(&own.state);

@@ -6,7 +6,7 @@
 
 #define GRN_SHARD_KIND "libgrn-shard\n"
 enum {
-    GRN_SHARD_VERSION = 1
+    GRN_SHARD_VERSION = 2
 };
 
 typedef enum {
@@ -21,8 +21,9 @@ typedef enum {
 typedef struct grn_shard_header {
     int64_t shard, shards;
     uint64_t division; /* shards fit together only if their work was divided alike */
-    int64_t top, resamples, has_model;
+    int64_t per_target, resamples, has_model;
     double interval;
+    int64_t overall, per_regulator; /* format 1 ends before these */
 } grn_shard_header;
 
 enum {

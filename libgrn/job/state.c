@@ -1,7 +1,10 @@
-/* One run of a job: fitting it to the budget, and choosing where and how its stages run. */
+#include "job/state.h"
+
+#include "data/digest.h"
 #include "exec/checkpoint.h"
-#include "job/job.h"
 #include "job/provenance.h"
+#include "job/request_hash.h"
+#include "pipeline/evaluate.h"
 
 static bool uses_device(const grn_ranker *ranker)
 {
@@ -22,49 +25,39 @@ static void give_back(void *argument)
     state->job->running = false;
 }
 
-static grn_status fit_to_budget(grn_job_state *state)
+grn_status grn_job_state_plan(grn_pool *pool, grn_job *job, bool as_shard, grn_job_state *state)
+{
+    *state =
+        (grn_job_state){.pool = pool,
+                        .job = job,
+                        .request = {job->ranker, job->data, job->groups ? &state->groups : NULL},
+                        .threads = pool->ctx->settings.threads};
+    if (job->groups)
+        GRN_TRY(grn_dataset_groups(pool, job->data, job->groups, true, &state->groups));
+    return grn_allow(pool->ctx, &state->request, (grn_retention){job->limits, job->resident},
+                     as_shard || job->folder || job->scheduler, &state->allowed);
+}
+
+static grn_status check_budget(const grn_job_state *state)
 {
     grn_context *ctx = state->pool->ctx;
     const grn_job *job = state->job;
     const double budget = (double)ctx->settings.memory_budget;
-    grn_allowance allowed;
-    GRN_TRY(grn_allow(ctx, job->ranker, job->data, job->top, &allowed));
-    if (allowed.bytes > budget)
-        return GRN_FAIL(
-            ctx, GRN_ERROR_LIMIT,
-            "%s needs about %.1f MB for %lld regulators, %lld targets and %lld samples, "
-            "and the memory budget is %.1f MB; use fewer genes, keep only the top edges "
-            "of each target, or raise the budget",
-            job->ranker->method->name, allowed.bytes / 1e6, (long long)job->data->regulators.count,
-            (long long)job->data->targets.count, (long long)job->data->samples->count,
-            budget / 1e6);
-    ctx->settings.threads = allowed.threads;
-    state->run.spare = allowed.spare;
-    return GRN_OK;
+    if (state->allowed.bytes <= budget)
+        return GRN_OK;
+    return GRN_FAIL(ctx, GRN_ERROR_LIMIT,
+                    "%s needs about %.1f MB for %lld regulators, %lld targets and %lld samples, "
+                    "and the memory budget is %.1f MB; use fewer genes, keep only the top edges, "
+                    "or raise the budget",
+                    job->ranker->method->name, state->allowed.bytes / 1e6,
+                    (long long)job->data->regulators.count, (long long)job->data->targets.count,
+                    (long long)job->data->samples->count, budget / 1e6);
 }
 
-grn_status grn_job_state_start(grn_pool *pool, grn_job *job, grn_job_state *state)
+static void log_conditions(const grn_job_state *state)
 {
-    grn_context *ctx = pool->ctx;
-    if (ctx->listener)
-        return GRN_FAIL(ctx, GRN_ERROR_ARGUMENT, "a job cannot start within a callback of another");
-    *state = (grn_job_state){.job = job, .pool = pool, .threads = ctx->settings.threads};
-    GRN_TRY(grn_pool_hold(pool, job));
-    GRN_TRY(grn_pool_defer(pool, give_back, state));
-    job->running = true;
-    GRN_NEW_OBJECT(pool, state->result);
-    grn_result *result = state->result;
-    GRN_TRY(grn_pool_hold(&result->object.pool, job->ranker));
-    result->ranker = job->ranker;
-    result->seed = ctx->settings.seed;
-    state->run = (grn_run){
-        .pool = pool, .data = job->data, .top = grn_ranker_streams(job->ranker) ? job->top : 0};
-    GRN_TRY(fit_to_budget(state));
-    GRN_TRY(grn_provenance_start(pool, job->ranker, job->data, job->top, &state->fingerprint,
-                                 &state->provenance));
-    ctx->listener = grn_provenance_listen;
-    ctx->listener_user = state->provenance;
-    grn_exchange_init(&state->exchange);
+    grn_context *ctx = state->pool->ctx;
+    const grn_job *job = state->job;
     if (ctx->settings.threads < state->threads)
         grn_log(ctx, GRN_LOG_NOTE, "using %lld of %lld threads, to stay within the memory budget",
                 (long long)ctx->settings.threads, (long long)state->threads);
@@ -73,23 +66,63 @@ grn_status grn_job_state_start(grn_pool *pool, grn_job *job, grn_job_state *stat
                 "%s does not use the prior; auto and posterior do, and so does any method with "
                 "activity=true",
                 job->ranker->method->name);
+    int64_t ungrouped = job->data->samples->count;
+    for (int64_t i = 0; job->groups && i < state->groups.names->count; i++)
+        ungrouped -= state->groups.views[i]->samples->count;
+    if (job->groups && ungrouped > 0)
+        grn_log(ctx, GRN_LOG_WARNING, "%lld samples have no %s, and are in no group",
+                (long long)ungrouped, state->groups.column);
+}
+
+grn_status grn_job_state_start(grn_pool *pool, grn_job *job, bool as_shard, grn_job_state *state)
+{
+    grn_context *ctx = pool->ctx;
+    if (ctx->listener)
+        return GRN_FAIL(ctx, GRN_ERROR_ARGUMENT, "a job cannot start within a callback of another");
+    GRN_TRY(grn_pool_hold(pool, job));
+    GRN_TRY(grn_job_state_plan(pool, job, as_shard, state));
+    GRN_TRY(check_budget(state));
+    GRN_TRY(grn_pool_defer(pool, give_back, state));
+    job->running = true;
+    ctx->settings.threads = state->allowed.threads;
+    GRN_NEW_OBJECT(pool, state->result);
+    grn_result *result = state->result;
+    GRN_TRY(grn_pool_hold(&result->object.pool, job->ranker));
+    result->ranker = job->ranker;
+    result->seed = ctx->settings.seed;
+    state->fingerprint = (grn_fingerprint){.steps = state->allowed.steps,
+                                           .request = grn_hash_request(job, false),
+                                           .seed = ctx->settings.seed};
+    GRN_TRY(grn_dataset_digest(ctx, job->data, &state->fingerprint.data));
+    GRN_TRY(grn_provenance_start(pool, job, state->fingerprint.data, &state->provenance));
+    ctx->listener = grn_provenance_listen;
+    ctx->listener_user = state->provenance;
+    grn_exchange_init(&state->exchange, ctx);
+    log_conditions(state);
     return GRN_OK;
 }
 
-/* Units from a device and from the CPU get different keys, so that no result mixes their rounding.
- */
+static grn_status resolve_and_evaluate(grn_job_state *state, grn_device *device)
+{
+    GRN_SCRATCH(pool, state->pool->ctx);
+    grn_conditions conditions = state->allowed.conditions;
+    grn_graph *graph;
+    int alternatives;
+    conditions.device = device;
+    GRN_TRY(grn_graph_new(&pool, conditions, &graph));
+    GRN_TRY(grn_graph_set_digest(graph, state->job->data, state->fingerprint.data));
+    GRN_TRY(grn_resolve(graph, &state->request, 0, &alternatives));
+    GRN_TRY(grn_provenance_set_steps(pool.ctx, state->provenance, graph));
+    return grn_evaluate(state->pool, graph, &state->result->outcome);
+}
+
 static grn_status evaluate_on(grn_job_state *state, grn_device *device, const char *name)
 {
     grn_context *ctx = state->pool->ctx;
-    grn_result *result = state->result;
-    grn_run run = state->run;
-    run.device = device;
-    run.portable = state->dispatcher == &state->exchange.dispatcher;
-    GRN_NEW_TEXT(&result->object.pool, result->device, name);
-    state->exchange.key =
-        grn_hash_bytes(device != NULL, &state->fingerprint, sizeof state->fingerprint);
+    GRN_NEW_TEXT(&state->result->object.pool, state->result->device, name);
+    grn_exchange_start(&state->exchange, device != NULL);
     ctx->dispatcher = state->dispatcher;
-    const grn_status status = grn_evaluate(&run, result->ranker, &result->outcome);
+    const grn_status status = resolve_and_evaluate(state, device);
     ctx->dispatcher = NULL;
     return status;
 }
@@ -129,9 +162,11 @@ static grn_status evaluate_somewhere(grn_job_state *state)
 
 grn_status grn_job_state_evaluate(grn_job_state *state)
 {
-    if (!state->dispatcher && state->job->folder)
-        GRN_TRY(grn_checkpoint_open(state->pool, state->job->folder, &state->fingerprint,
-                                    &state->exchange.checkpoint));
+    const grn_job *job = state->job;
+    const grn_checkpoint_request request = {job->folder, state->fingerprint,
+                                            grn_hash_request(job, true), job->stores_every_unit};
+    if (!state->dispatcher && job->folder)
+        GRN_TRY(grn_checkpoint_open(state->pool, &request, &state->exchange.checkpoint));
     if (state->exchange.checkpoint || state->exchange.schedule)
         state->dispatcher = &state->exchange.dispatcher;
     return evaluate_somewhere(state);

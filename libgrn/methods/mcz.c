@@ -1,8 +1,8 @@
 /* Median-corrected z-scores (Greenfield et al. 2010). */
 #include <math.h>
 
+#include "core/poll.h"
 #include "core/text.h"
-#include "exec/executor.h"
 #include "methods/method.h"
 
 enum {
@@ -56,29 +56,42 @@ static grn_status plan_mcz(const grn_run *run, const grn_options *options, grn_f
 {
     survey found;
     GRN_TRY(survey_knockouts(run, options, &found));
-    need->shared += 8 * (double)run->data->genes->count * (double)(found.genes + 5);
+    need->shared += 8 * (double)run->data->genes->count * (double)(found.genes + 5 + LINE);
     return GRN_OK;
 }
 
-/* A profile runs along the targets and a network along the regulators, so a cache line of targets
- * goes together. A target that falls without its regulator is activated by it. */
+/* A profile runs along the targets and a sink along the regulators, so a cache line of targets is
+ * gathered at a time. A target that falls without its regulator is activated by it. */
 static void score_line(const grn_dataset *data, const grn_knockouts *knockouts, const bool *varies,
-                       int64_t r, int64_t first, grn_network *network)
+                       int64_t r, int64_t first, double *effects)
 {
     const int64_t gene = data->regulators.genes[r],
-                  end = GRN_MIN(first + LINE, data->targets.count), width = network->width;
-    const int64_t *targets = data->targets.genes;
+                  count = GRN_MIN(LINE, data->targets.count - first);
+    const int64_t *targets = data->targets.genes + first;
     const double without = knockouts->profiles[gene] ? 0 : (double)NAN;
     const bool scored = knockouts->profiles[gene] && varies[gene];
-    double *scores = network->scores + r;
-    int8_t *restrict signs = network->signs + r;
-    for (int64_t t = first; t < end; t++) {
-        const double z = targets[t] == gene ? 0
-                         : scored           ? grn_knockouts_z(knockouts, gene, targets[t])
-                                            : without;
-        scores[t * width] = fabs(z);
-        signs[t * width] = grn_sign_of(-z);
+    for (int64_t i = 0; i < count; i++)
+        effects[i * data->regulators.count + r] =
+            targets[i] == gene ? 0
+            : scored           ? -grn_knockouts_z(knockouts, gene, targets[i])
+                               : without;
+}
+
+static grn_status score_targets(const grn_run *run, const grn_knockouts *knockouts, grn_sink *sink)
+{
+    const grn_dataset *data = run->data;
+    const int64_t regulators = data->regulators.count;
+    bool *varies;
+    double *effects; /* [target of the line][regulator] */
+    GRN_TRY(grn_dataset_varying(run->pool, data, &varies));
+    GRN_NEW(run->pool, effects, LINE * regulators);
+    for (int64_t t = 0; t < data->targets.count; t++) {
+        GRN_TRY(grn_poll(run->pool->ctx));
+        for (int64_t r = 0; t % LINE == 0 && r < regulators; r++)
+            score_line(data, knockouts, varies, r, t, effects);
+        GRN_TRY(grn_put_signed_row(sink, t, effects + t % LINE * regulators, NULL, regulators));
     }
+    return GRN_OK;
 }
 
 static grn_status run_mcz(const grn_run *run, const grn_options *options, grn_outcome *outcome)
@@ -86,27 +99,18 @@ static grn_status run_mcz(const grn_run *run, const grn_options *options, grn_ou
     const grn_dataset *data = run->data;
     const grn_gene_subset *regulators = &data->regulators;
     grn_knockouts knockouts;
-    grn_network *network;
-    bool *varies;
+    grn_sink *sink;
     survey found;
     GRN_TRY(survey_knockouts(run, options, &found));
-    GRN_TRY(grn_run_network(run, &network));
-    outcome->network = network;
-    if (found.lacking) {
-        grn_network_fill(network, (double)NAN);
-        if (found.genes > 0)
-            grn_log(run->pool->ctx, GRN_LOG_WARNING, "the knock-outs are not used: mcz needs %s",
-                    found.lacking);
-        return GRN_OK;
-    }
-    GRN_TRY(grn_knockouts_measure(run->pool, data, &knockouts));
-    GRN_TRY(grn_dataset_varying(run->pool, data, &varies));
-    for (int64_t first = 0; first < data->targets.count; first += LINE) {
-        GRN_TRY(grn_poll(run->pool->ctx));
-        for (int64_t r = 0; r < regulators->count; r++)
-            score_line(data, &knockouts, varies, r, first, network);
-    }
-    if (found.missing.count)
+    GRN_TRY(found.lacking ? grn_knockouts_allocate(run->pool, data->genes->count, &knockouts)
+                          : grn_knockouts_measure(run->pool, data, &knockouts));
+    GRN_TRY(grn_run_sink(run, NULL, &sink));
+    GRN_TRY(score_targets(run, &knockouts, sink));
+    GRN_TRY(grn_sink_finish(run->pool, sink, &outcome->network));
+    if (found.lacking && found.genes > 0)
+        grn_log(run->pool->ctx, GRN_LOG_WARNING, "the knock-outs are not used: mcz needs %s",
+                found.lacking);
+    if (!found.lacking && found.missing.count)
         grn_log(
             run->pool->ctx, GRN_LOG_WARNING,
             "mcz leaves %lld of %lld regulators not scored, as they have no single knock-out: %s",

@@ -2,6 +2,7 @@ sources += files(
   'association/aracne.c',
   'association/clr.c',
   'association/correlation.c',
+  'association/information.c',
   'association/mi.c',
   'association/pruning.c',
   'association/tlclr.c',
@@ -18,6 +19,7 @@ sources += files(
   'mcz.c',
   'method.c',
   'posterior/effects.c',
+  'posterior/fdr.c',
   'posterior/noise.c',
   'posterior/phases.c',
   'posterior/posterior.c',
@@ -39,4 +41,6 @@ sources += files(
 if has_opencl
   sources += files('regnann/opencl_engine.c')
   sources += perceptron_source
+else
+  sources += files('regnann/opencl_absent.c')
 endif

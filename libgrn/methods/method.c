@@ -1,5 +1,7 @@
 #include "methods/method.h"
 
+#include <math.h>
+
 #include "stats/activities.h"
 
 /* Bytes for the lists and buffers that any method has. */
@@ -8,10 +10,33 @@ enum {
     MIN_ROWS = 3
 };
 
-grn_status grn_run_network(const grn_run *run, grn_network **network)
+grn_status grn_run_sink(const grn_run *run, const grn_names *columns, grn_sink **sink)
 {
-    return grn_network_new_pruned(run->pool, run->data->regulators.names, run->data->targets.names,
-                                  run->top, network);
+    GRN_TRY(grn_sink_new(run->pool, run->data->regulators.names, run->data->targets.names,
+                         run->is_result ? columns : NULL, run->retention, sink));
+    return run->portable ? grn_sink_reserve(*sink) : GRN_OK;
+}
+
+grn_sink_bytes grn_run_sink_bytes(const grn_run *run, double columns)
+{
+    return grn_bytes_of_sink((double)run->data->regulators.count, (double)run->data->targets.count,
+                             run->is_result ? columns : 0, run->retention);
+}
+
+grn_status grn_put_signed_row(grn_sink *sink, int64_t target, const double *values,
+                              const int64_t *places, int64_t count)
+{
+    const grn_row_buffer row = grn_sink_open_row(sink, target);
+    double *restrict scores = row.scores;
+    int8_t *restrict signs = row.signs;
+    int64_t end = 0;
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t place = places ? places[i] : i;
+        scores[place] = fabs(values[i]);
+        signs[place] = grn_sign_of(values[i]);
+        end = GRN_MAX(end, place + 1);
+    }
+    return grn_sink_close_row(sink, target, NULL, end);
 }
 
 uint64_t grn_run_seed(const grn_run *run)
@@ -83,4 +108,12 @@ grn_status grn_plan_rows(const grn_run *run, const grn_options *options, grn_siz
 double grn_run_pairs(const grn_run *run)
 {
     return (double)run->data->regulators.count * (double)run->data->targets.count;
+}
+
+double grn_run_kept_pairs(const grn_run *run)
+{
+    return grn_limits_any(run->retention.best)
+               ? grn_shortlist_length((double)run->data->regulators.count,
+                                      (double)run->data->targets.count, run->retention.best)
+               : grn_run_pairs(run);
 }

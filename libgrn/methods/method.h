@@ -4,33 +4,30 @@
 
 #include "core/options.h"
 #include "data/model.h"
-#include "data/network.h"
+#include "data/overlay.h"
 #include "device/device.h"
 #include "stats/design.h"
 
-/* What a ranker gives. Both belong to the pool of its run. */
+/* What a step gives. All of it belongs to the pool of its run. */
 typedef struct grn_outcome {
     grn_network *network;
-    grn_model *model; /* or NULL */
+    grn_model *model;       /* or NULL */
+    grn_network_list *list; /* or NULL; the network is then the overlay of these */
 } grn_outcome;
 
-/* The outcomes of parts that resampling does not change, worked out once. */
-typedef struct grn_fixed {
-    const grn_ranker *ranker;
-    grn_outcome outcome;
-    const struct grn_fixed *next;
-} grn_fixed;
-
+/* What one step reads, and where it writes. */
 typedef struct grn_run {
     grn_pool *pool; /* its context is the one to use */
     const grn_dataset *data;
+    const grn_resample *resample; /* which weighs the data's rows, or NULL */
     const grn_network *source;    /* for a method that takes one */
-    const grn_resample *resample; /* or NULL */
-    const grn_fixed *fixed;
-    grn_device *device; /* or NULL for the CPU */
-    int64_t top;        /* if not 0, the network keeps this many edges for each target */
-    int64_t spare;      /* bytes of the budget beyond what the run must have */
-    bool portable; /* its units are stored or sent, so no machine may have a say in their bounds */
+    grn_model *model;             /* for a method that changes one */
+    grn_device *device;           /* or NULL for the CPU */
+    grn_retention retention;
+    bool is_result; /* otherwise only later steps read its network, and they need no further columns
+                     */
+    bool
+        portable; /* its units are stored or sent, so their sizes must not depend on this machine */
     bool planning; /* it is only being checked and sized */
 } grn_run;
 
@@ -39,6 +36,7 @@ typedef struct grn_footprint {
     double shared, worker; /* at the peak: for all threads, and for each */
     double result;         /* what is left at the end */
     double optional;       /* what it takes beyond that, if there is room */
+    double columns;        /* how many further ones its network has */
 } grn_footprint;
 
 typedef struct grn_sizes {
@@ -46,11 +44,18 @@ typedef struct grn_sizes {
     bool dynamic;
 } grn_sizes;
 
+struct grn_resolver;
+struct grn_resolved;
+
 typedef struct grn_method {
     const char *name, *summary;
     const grn_option_spec *options;
+
+    /* How often its units, or its result for a seed, have changed since release 1.0: anywhere, and
+     * on an OpenCL device alone. Stored units of another revision are computed again. */
+    int revision, device_revision;
+
     bool ignores_resampling, fits_model, uses_device, uses_prior;
-    bool streams;   /* it never reads its network back, so that can be pruned from the start */
     bool divisible; /* one stage does all its work, and each unit sets pairs of its own */
 
     /* Set if the method refines another's network: the method of its part "source". */
@@ -59,13 +64,22 @@ typedef struct grn_method {
     /* Optional. Gives a new ranker its parts, through the public API. */
     grn_status (*compose)(grn_ranker *ranker);
 
-    /* Both are NULL for a pipeline, whose outcome is that of its parts. `plan` fails if the method
-     * does not apply to the data, and otherwise adds what `run` holds beside a plain network. */
+    /* Set if the method stands for steps that it chooses by the data. */
+    grn_status (*resolve)(struct grn_resolver *resolver, const grn_ranker *ranker,
+                          struct grn_resolved *resolved);
+
+    /* Both are NULL for such a method, and for a pipeline. `plan` fails if the method does not
+     * apply to the data, and otherwise adds what `run` holds beside its sink. */
     grn_status (*plan)(const grn_run *run, const grn_options *options, grn_footprint *need);
     grn_status (*run)(const grn_run *run, const grn_options *options, grn_outcome *outcome);
+
+    /* Optional. Adds a column that depends on the whole network to the edges that are kept of it,
+     * which may be that same network. `run` is then given no limits. */
+    grn_status (*annotate)(grn_context *ctx, const grn_network *whole, grn_network *kept);
 } grn_method;
 
 const grn_method *grn_method_at(int64_t index);
+extern const grn_method grn_method_effects;
 
 /* Whether it has this flag, and that is set. */
 bool grn_flag_is_set(const grn_options *options, const char *name);
@@ -73,10 +87,20 @@ bool grn_flag_is_set(const grn_options *options, const char *name);
 /* Most plans start with this. It checks the rows that the options imply, and adds their cost. */
 GRN_MUST_CHECK grn_status grn_plan_rows(const grn_run *run, const grn_options *options,
                                         grn_sizes *size, grn_footprint *need);
-double grn_run_pairs(const grn_run *run);
 
-/* A network of zeros over the run's regulators and targets. */
-GRN_MUST_CHECK grn_status grn_run_network(const grn_run *run, grn_network **network);
+/* How many pairs there are, and the most that the limits keep. */
+double grn_run_pairs(const grn_run *run);
+double grn_run_kept_pairs(const grn_run *run);
+
+/* A sink over the run's regulators and targets, and what it takes. `columns` may be NULL. */
+GRN_MUST_CHECK grn_status grn_run_sink(const grn_run *run, const grn_names *columns,
+                                       grn_sink **sink);
+grn_sink_bytes grn_run_sink_bytes(const grn_run *run, double columns);
+
+/* Gives a sink a whole target. Values carry their signs, and are those of these places among the
+ * regulators, in any order; or of every regulator, if `places` is NULL. */
+GRN_MUST_CHECK grn_status grn_put_signed_row(grn_sink *sink, int64_t target, const double *values,
+                                             const int64_t *places, int64_t count);
 
 /* The seed of a method's random streams, which differs between resamples. */
 uint64_t grn_run_seed(const grn_run *run);

@@ -81,7 +81,7 @@ static grn_status place_part(grn_ranker *ranker, grn_part part)
     const int64_t index = find_part(ranker, part.name);
     if (index >= 0) {
         const grn_part *old = &ranker->parts[index];
-        if (ranker->method->run && !part.ranker)
+        if (!grn_ranker_is_pipeline(ranker) && !part.ranker)
             return GRN_FAIL(own->ctx, GRN_ERROR_OPTION, "the %s of %s must be a ranker", old->name,
                             ranker->method->name);
         const bool same_wiring =
@@ -92,7 +92,7 @@ static grn_status place_part(grn_ranker *ranker, grn_part part)
         ranker->parts[index] = part;
         return GRN_OK;
     }
-    if (ranker->method->run)
+    if (!grn_ranker_is_pipeline(ranker))
         return GRN_FAIL(own->ctx, GRN_ERROR_OPTION,
                         "%s has no part '%s', and only a pipeline takes new parts",
                         ranker->method->name, part.name);
@@ -251,7 +251,7 @@ static grn_status set_named(grn_ranker *ranker, const char *name, const char *va
     } else {
         GRN_TRY(set_everywhere(ranker->options, ranker, name, value, &found));
         /* Only the method "pipeline" grows this way, or a mistyped option would change a method. */
-        if (!found && !ranker->method->run && !ranker->method->compose)
+        if (!found && grn_ranker_is_pipeline(ranker) && !ranker->method->compose)
             return grn_ranker_set_part(ranker, name, value);
     }
     return found ? GRN_OK : refuse_name(ranker, name);

@@ -1,64 +1,139 @@
-/* Running a ranker's parts and then the ranker itself. */
-#include "data/prior.h"
-#include "exec/executor.h"
-#include "pipeline/ranker.h"
+#include "pipeline/evaluate.h"
 
-static grn_status evaluate_part(const grn_run *run, const grn_ranker *ranker, int64_t index,
-                                grn_outcome *outcomes)
+#include "exec/executor.h"
+#include "pipeline/plan.h"
+#include "pipeline/resampling.h"
+#include "pipeline/selection.h"
+
+/* The outcomes of one pass over the steps within a resampling, or over those within none. */
+typedef struct frame {
+    const grn_graph *graph;
+    const int64_t *last_uses;
+    const struct frame *outer;
+    const grn_step *within;
+    const grn_resample *resample;
+    grn_outcome *outcomes; /* by step; each is a reference */
+} frame;
+
+static grn_outcome outcome_of(const frame *at, const grn_step *step)
 {
-    GRN_SCRATCH(scratch, run->pool->ctx);
-    const grn_part *part = &ranker->parts[index];
-    const grn_network **inputs;
-    int64_t *feeding, count;
-    GRN_TRY(grn_ranker_resolve_inputs(&scratch, ranker, index, part->inputs, &feeding, &count));
-    GRN_NEW(&scratch, inputs, count);
-    for (int64_t i = 0; i < count; i++)
-        inputs[i] = outcomes[feeding[i]].network;
-    if (part->combiner)
-        return grn_combine(run->pool, part->combiner, inputs, count, (grn_retention){0}, false,
-                           &outcomes[index].network);
-    grn_run fed = *run;
-    fed.source = count ? inputs[0] : NULL;
-    return grn_evaluate(&fed, part->ranker, &outcomes[index]);
+    while (at->within != step->within)
+        at = at->outer;
+    return at->outcomes[step->index];
 }
 
-grn_status grn_evaluate_once(const grn_run *run, const grn_ranker *ranker, grn_outcome *outcome)
+static grn_status evaluate_steps(grn_pool *pool, frame at, const grn_step *network,
+                                 const grn_step *model, grn_outcome *outcome);
+
+static grn_status evaluate_resample(const void *user, grn_pool *pool, const grn_resample *resample,
+                                    grn_outcome *outcome)
 {
-    if (!ranker->method->run && ranker->part_count == 0)
-        return GRN_FAIL(run->pool->ctx, GRN_ERROR_OPTION,
-                        "the pipeline has no parts; add them as NAME=METHOD or NAME=RULE");
-    /* The parts' networks go as soon as this ranker has used them. */
-    GRN_SCRATCH(scratch, run->pool->ctx);
-    grn_run inner = *run;
-    inner.pool = &scratch;
-    grn_outcome *outcomes, last = {0};
-    GRN_NEW(&scratch, outcomes, ranker->part_count);
-    for (int64_t i = 0; i < ranker->part_count; i++) {
-        GRN_TRY(grn_poll(scratch.ctx));
-        GRN_TRY(evaluate_part(&inner, ranker, i, outcomes));
-        last =
-            (grn_outcome){outcomes[i].network, outcomes[i].model ? outcomes[i].model : last.model};
+    frame inner = *(const frame *)user;
+    inner.resample = resample;
+    return evaluate_steps(pool, inner, inner.within->inputs[0], inner.within->model, outcome);
+}
+
+static grn_status evaluate_resampling(const frame *at, const grn_run *run, const grn_step *step,
+                                      grn_outcome *outcome)
+{
+    const frame inner = {
+        .graph = at->graph, .last_uses = at->last_uses, .outer = at, .within = step};
+    grn_resampling how = {.step = step,
+                          .spare = at->within ? 0 : at->graph->conditions.spare,
+                          .evaluate = evaluate_resample,
+                          .user = &inner};
+    GRN_TRY(grn_plan_steps(run->pool->ctx, at->graph, step, &how.each));
+    return grn_run_resampling(run, &how, outcome);
+}
+
+static grn_status run_step(grn_pool *pool, const frame *at, const grn_step *step,
+                           grn_outcome *outcome)
+{
+    grn_run run = grn_step_run(at->graph, step, pool);
+    run.resample = at->resample;
+    if (step->kind == GRN_STEP_RESAMPLING)
+        return evaluate_resampling(at, &run, step, outcome);
+    grn_network **inputs;
+    GRN_NEW(pool, inputs, step->input_count + 1);
+    for (int64_t i = 0; i < step->input_count; i++)
+        inputs[i] = outcome_of(at, step->inputs[i]).network;
+    switch (step->kind) {
+    case GRN_STEP_COMBINER:
+        return grn_combine(pool, step->combiner, (const grn_network *const *)inputs,
+                           step->input_count, run.retention, false, &outcome->network);
+    case GRN_STEP_SELECTION:
+        return grn_run_selection(&run, step, inputs[0], outcome);
+    case GRN_STEP_OVERLAY:
+        return grn_run_overlay(&run, step, inputs, outcome);
+    default:
+        run.source = inputs[0];
+        run.model = step->model ? outcome_of(at, step->model).model : NULL;
+        return step->method->run(&run, step->options, outcome);
     }
-    if (ranker->method->run) {
-        inner.source = last.network ? last.network : run->source;
-        GRN_TRY(ranker->method->run(&inner, ranker->options, &last));
-    }
-    GRN_TRY(grn_pool_hold(run->pool, last.network));
-    if (last.model)
-        GRN_TRY(grn_pool_hold(run->pool, last.model));
-    *outcome = last;
+}
+
+/* Gives a reference to the outcome. All else that the step held is gone by then. */
+static grn_status evaluate_step(grn_context *ctx, const frame *at, const grn_step *step,
+                                grn_outcome *reference)
+{
+    GRN_SCRATCH(pool, ctx);
+    grn_outcome outcome = {0};
+    GRN_TRY(grn_poll(ctx));
+    if (ctx->dispatcher && ctx->dispatcher->begin_step)
+        ctx->dispatcher->begin_step(ctx->dispatcher, step->key, step->changed);
+    GRN_TRY(run_step(&pool, at, step, &outcome));
+    *reference = grn_outcome_retain(outcome);
     return GRN_OK;
 }
 
-grn_status grn_evaluate(const grn_run *run, const grn_ranker *ranker, grn_outcome *outcome)
+static void release_outcomes(void *argument)
 {
-    for (const grn_fixed *fixed = run->fixed; fixed; fixed = fixed->next) {
-        if (fixed->ranker == ranker) {
-            *outcome = fixed->outcome;
-            return GRN_OK;
+    const frame *at = argument;
+    for (int64_t i = 0; i < at->graph->count; i++)
+        grn_outcome_release(&at->outcomes[i]);
+}
+
+static grn_status hold(grn_pool *pool, const void *object)
+{
+    return object ? grn_pool_hold(pool, object) : GRN_OK;
+}
+
+static grn_status evaluate_steps(grn_pool *pool, frame at, const grn_step *network,
+                                 const grn_step *model, grn_outcome *outcome)
+{
+    GRN_SCRATCH(scratch, pool->ctx);
+    GRN_NEW(&scratch, at.outcomes, at.graph->count);
+    GRN_TRY(grn_pool_defer(&scratch, release_outcomes, &at));
+    for (int64_t i = 0; i < at.graph->count; i++) {
+        grn_step *step = at.graph->steps[i];
+        if (step->within != at.within)
+            continue;
+        if (step->is_probe) {
+            at.outcomes[i] = step->probed;
+            step->probed = (grn_outcome){0};
+        } else {
+            GRN_TRY(evaluate_step(pool->ctx, &at, step, &at.outcomes[i]));
         }
+        for (int64_t earlier = 0; earlier <= i; earlier++)
+            if (at.last_uses[earlier] == i)
+                grn_outcome_release(&at.outcomes[earlier]);
     }
-    if (grn_ranker_is_resampled(ranker))
-        return grn_evaluate_resampled(run, ranker, outcome);
-    return grn_evaluate_once(run, ranker, outcome);
+    *outcome = outcome_of(&at, network);
+    outcome->model = model ? outcome_of(&at, model).model : NULL;
+    GRN_TRY(hold(pool, outcome->model));
+    GRN_TRY(hold(pool, outcome->list));
+    return hold(pool, outcome->network);
+}
+
+grn_status grn_evaluate_probe(const grn_graph *graph, grn_step *step)
+{
+    return evaluate_step(graph->pool->ctx, &(frame){.graph = graph}, step, &step->probed);
+}
+
+grn_status grn_evaluate(grn_pool *pool, const grn_graph *graph, grn_outcome *outcome)
+{
+    int64_t *last_uses;
+    GRN_TRY(grn_graph_last_uses(pool, graph, &last_uses));
+    return evaluate_steps(pool, (frame){.graph = graph, .last_uses = last_uses}, graph->network,
+                          graph->model, outcome);
 }

@@ -1,6 +1,9 @@
 #include "pipeline/medians.h"
 
 #include <math.h>
+#include <stdlib.h>
+
+#include "exec/executor.h"
 
 typedef enum {
     FREQUENCY,
@@ -14,8 +17,8 @@ static const char *const COLUMN_NAMES[COLUMN_COUNT] = {"frequency", "coefficient
 typedef struct {
     const grn_dataset *data;
     grn_resamples resamples;
-    grn_outcome outcome;
-    double *columns[COLUMN_COUNT];
+    grn_sink *sink;
+    grn_model *model; /* its terms are in the order in which their blocks came */
 } medians_job;
 
 /* A block's summary is tau, an equation for each target, and one of these for each pair. */
@@ -128,46 +131,37 @@ static grn_status keep_medians(void *argument, int64_t block, const void *bytes,
     const double *tau = bytes;
     const grn_equation *equations = (const void *)(tau + 1);
     const pair_summary *pairs = (const void *)(equations + targets);
-    for (int64_t i = 0, cell = first * data->regulators.count; i < targets * data->regulators.count;
-         i++, cell++) {
-        job->outcome.network->scores[cell] = pairs[i].score;
-        job->outcome.network->signs[cell] = grn_sign_of((double)pairs[i].sign);
-        for (int c = 0; c < COLUMN_COUNT && job->columns[c]; c++)
-            if (pairs[i].columns[c] != 0) /* so that pages of zeros are never touched */
-                job->columns[c][cell] = pairs[i].columns[c];
-    }
-    for (int64_t target = 0; job->resamples.has_model && target < targets; target++) {
-        job->outcome.model->tau = *tau;
-        job->outcome.model->equations[data->targets.genes[first + target]] = equations[target];
+    if (job->model) /* so that no failure leaves a block half taken */
+        GRN_GROW(&job->model->object.pool, job->model->terms, job->model->term_capacity,
+                 job->model->term_count + targets * data->regulators.count);
+    for (int64_t t = first; t < first + targets; t++) {
+        for (int64_t r = 0; r < data->regulators.count; r++, pairs++) {
+            const double *columns = pairs->columns;
+            grn_sink_put(job->sink, r, t, pairs->score, grn_sign_of((double)pairs->sign), columns);
+            if (job->model && columns[FREQUENCY] > 0)
+                GRN_TRY(grn_model_add_term(
+                    job->model, (grn_term){data->regulators.genes[r], data->targets.genes[t],
+                                           columns[COEFFICIENT], columns[LOW], columns[HIGH],
+                                           columns[FREQUENCY]}));
+        }
+        if (job->model) {
+            job->model->tau = *tau;
+            job->model->equations[data->targets.genes[t]] = equations[t - first];
+        }
     }
     return GRN_OK;
 }
 
-static grn_status collect_terms(grn_context *ctx, const medians_job *job)
+static int compare_terms(const void *first, const void *second)
 {
-    const grn_dataset *data = job->data;
-    double *const *columns = job->columns;
-    for (int64_t cell = 0; cell < job->outcome.network->cells; cell++) {
-        GRN_TRY(grn_poll_at(ctx, cell));
-        if (columns[FREQUENCY][cell] > 0)
-            GRN_TRY(
-                grn_model_add_term(job->outcome.model,
-                                   (grn_term){data->regulators.genes[cell % data->regulators.count],
-                                              data->targets.genes[cell / data->regulators.count],
-                                              columns[COEFFICIENT][cell], columns[LOW][cell],
-                                              columns[HIGH][cell], columns[FREQUENCY][cell]}));
-    }
-    return GRN_OK;
+    const grn_term *a = first, *b = second;
+    return a->target != b->target ? (a->target > b->target) - (a->target < b->target)
+                                  : (a->regulator > b->regulator) - (a->regulator < b->regulator);
 }
 
-static int columns_of(bool has_model)
+int grn_median_columns(bool has_model)
 {
     return has_model ? COLUMN_COUNT : FREQUENCY + 1;
-}
-
-double grn_median_pair_bytes(bool has_model)
-{
-    return GRN_PAIR_BYTES + 8 * columns_of(has_model);
 }
 
 grn_status grn_take_medians(const grn_run *run, const grn_resamples *resamples,
@@ -175,11 +169,12 @@ grn_status grn_take_medians(const grn_run *run, const grn_resamples *resamples,
 {
     const grn_dataset *data = run->data;
     medians_job job = {.data = data, .resamples = *resamples};
-    GRN_TRY(grn_run_network(run, &job.outcome.network));
-    for (int c = 0; c < columns_of(resamples->has_model); c++)
-        GRN_TRY(grn_network_add_column(job.outcome.network, COLUMN_NAMES[c], &job.columns[c]));
+    grn_names *columns;
+    GRN_TRY(grn_names_from(run->pool, COLUMN_NAMES, grn_median_columns(resamples->has_model), NULL,
+                           &columns));
+    GRN_TRY(grn_run_sink(run, columns, &job.sink));
     if (resamples->has_model)
-        GRN_TRY(grn_model_new(run->pool, data->genes, 0, &job.outcome.model));
+        GRN_TRY(grn_model_new(run->pool, data->genes, 0, &job.model));
     const grn_stage stage = {.name = "medians",
                              .units =
                                  grn_blocks(data->targets.count, grn_packing_block_targets(data)),
@@ -188,8 +183,9 @@ grn_status grn_take_medians(const grn_run *run, const grn_resamples *resamples,
                              .absorb = keep_medians,
                              .fits = medians_fit};
     GRN_TRY(grn_execute(run->pool->ctx, &stage));
-    if (resamples->has_model)
-        GRN_TRY(collect_terms(run->pool->ctx, &job));
-    *outcome = job.outcome;
-    return GRN_OK;
+    if (job.model && job.model->term_count > 0)
+        qsort(job.model->terms, (size_t)job.model->term_count, sizeof *job.model->terms,
+              compare_terms);
+    *outcome = (grn_outcome){.model = job.model};
+    return grn_sink_finish(run->pool, job.sink, &outcome->network);
 }

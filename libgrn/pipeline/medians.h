@@ -15,7 +15,7 @@ typedef struct grn_resamples {
 GRN_MUST_CHECK grn_status grn_take_medians(const grn_run *run, const grn_resamples *resamples,
                                            grn_outcome *outcome);
 
-/* What its network takes for each pair. */
-double grn_median_pair_bytes(bool has_model);
+/* How many further columns its network has. */
+int grn_median_columns(bool has_model);
 
 #endif

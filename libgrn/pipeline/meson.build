@@ -1,12 +1,16 @@
 sources += files(
-  'auto.c',
+  'auto/auto.c',
+  'auto/evidence.c',
+  'budget.c',
   'compose.c',
   'evaluate.c',
-  'evidence.c',
+  'graph.c',
   'medians.c',
   'packing.c',
   'pipelines.c',
   'plan.c',
   'ranker.c',
   'resampling.c',
+  'resolve.c',
+  'selection.c',
 )

@@ -5,6 +5,9 @@
 #include <float.h>
 #include <math.h>
 
+#include "core/poll.h"
+#include "data/rows.h"
+
 enum {
     BLOCK_PAIRS = 1024
 };
@@ -34,37 +37,75 @@ static int64_t block_size(block_header header, int64_t cells)
     return grn_blocks(bytes, sizeof(double)) * (int64_t)sizeof(double);
 }
 
-typedef struct {
+struct grn_packer {
+    grn_pool *pool;
     const grn_dataset *data;
-    const grn_outcome *outcome;
+    const grn_model *model; /* or NULL */
+    grn_row_reader *reader;
     int64_t *regulator_of; /* by gene */
-    int64_t first, end;    /* the block's targets */
-    int64_t first_term;
-} packer;
+    int64_t blocks, largest_block;
+    block_header *headers;
+    int64_t *offsets;
+};
 
-static block_header measure_block(const packer *from)
+static grn_status measure_block(const grn_packer *from, int64_t block, int64_t first_term,
+                                block_header *header)
 {
-    const grn_model *model = from->outcome->model;
-    const int64_t regulators = from->data->regulators.count;
-    block_header header = {0};
-    for (int64_t cell = from->first * regulators; cell < from->end * regulators; cell++)
-        header.scores += from->outcome->network->scores[cell] != 0;
+    const grn_model *model = from->model;
+    const int64_t first = block * grn_packing_block_targets(from->data),
+                  end = first + grn_packing_targets_in(from->data, block);
+    for (int64_t t = first; t < end; t++) {
+        grn_row row;
+        int64_t count = 0;
+        GRN_TRY(grn_read_whole_row(from->reader, t, &row));
+        for (int64_t r = 0; r < row.count; r++)
+            count += row.scores[r] != 0;
+        header->scores += count;
+    }
     if (!model)
-        return header;
-    header.tau = model->tau;
-    header.equations = from->end - from->first;
-    for (int64_t i = from->first_term;
-         i < model->term_count &&
-         model->terms[i].target <= from->data->targets.genes[from->end - 1];
-         i++)
-        header.terms++;
-    return header;
+        return GRN_OK;
+    header->tau = model->tau;
+    header->equations = end - first;
+    for (int64_t i = first_term;
+         i < model->term_count && model->terms[i].target <= from->data->targets.genes[end - 1]; i++)
+        header->terms++;
+    return GRN_OK;
 }
 
-static void write_block(const packer *from, block_header header, void *bytes)
+grn_status grn_packer_new(grn_pool *pool, const grn_dataset *data, const grn_outcome *outcome,
+                          grn_packer **packer, int64_t *size)
+{
+    const int64_t blocks = grn_blocks(data->targets.count, grn_packing_block_targets(data));
+    grn_packer *made;
+    GRN_NEW(pool, made, 1);
+    *made = (grn_packer){.pool = pool, .data = data, .model = outcome->model, .blocks = blocks};
+    GRN_TRY(grn_row_reader_new(pool, outcome->network, &made->reader));
+    GRN_NEW(pool, made->headers, blocks);
+    GRN_NEW(pool, made->offsets, blocks + 1);
+    GRN_NEW(pool, made->regulator_of, data->genes->count);
+    for (int64_t r = 0; r < data->regulators.count; r++)
+        made->regulator_of[data->regulators.genes[r]] = r;
+
+    made->offsets[0] = (blocks + 1) * (int64_t)sizeof *made->offsets;
+    for (int64_t block = 0, term = 0; block < blocks; term += made->headers[block++].terms) {
+        GRN_TRY(grn_poll(pool->ctx));
+        GRN_TRY(measure_block(made, block, term, &made->headers[block]));
+        const int64_t bytes = block_size(made->headers[block], grn_packing_targets_in(data, block) *
+                                                                   data->regulators.count);
+        made->offsets[block + 1] = made->offsets[block] + bytes;
+        made->largest_block = GRN_MAX(made->largest_block, bytes);
+    }
+    *packer = made;
+    *size = made->offsets[blocks];
+    return GRN_OK;
+}
+
+/* `bytes` start as zeros. */
+static grn_status fill_block(const grn_packer *from, int64_t block, int64_t first_term, void *bytes)
 {
     const grn_dataset *data = from->data;
-    const grn_model *model = from->outcome->model;
+    const block_header header = from->headers[block];
+    const int64_t first = block * grn_packing_block_targets(data);
     block_header *start = bytes;
     grn_equation *equations = (void *)(start + 1);
     grn_packed_term *terms = (void *)(equations + header.equations);
@@ -72,60 +113,43 @@ static void write_block(const packer *from, block_header header, void *bytes)
     uint8_t *codes = (void *)(scores + header.scores + 1);
     *start = header;
     for (int64_t i = 0; i < header.equations; i++)
-        equations[i] = model->equations[data->targets.genes[from->first + i]];
+        equations[i] = from->model->equations[data->targets.genes[first + i]];
     for (int64_t i = 0, target = 0; i < header.terms; i++) {
-        const grn_term *term = &model->terms[from->first_term + i];
-        while (data->targets.genes[from->first + target] < term->target)
+        const grn_term *term = &from->model->terms[first_term + i];
+        while (data->targets.genes[first + target] < term->target)
             target++;
         terms[i] =
             (grn_packed_term){target * data->regulators.count + from->regulator_of[term->regulator],
                               term->coefficient};
     }
-    const grn_network *network = from->outcome->network;
-    const int64_t offset = from->first * data->regulators.count;
-    for (int64_t cell = 0; cell < (from->end - from->first) * data->regulators.count; cell++) {
-        const double score = network->scores[offset + cell];
-        *scores = (float)(score > (double)FLT_MAX ? (double)FLT_MAX : score);
-        scores += score != 0;
-        codes[cell / 4] |=
-            (uint8_t)((score != 0) * (network->signs[offset + cell] + 2) << (cell % 4 * 2));
+    for (int64_t t = first, cell = 0; t < first + grn_packing_targets_in(data, block); t++) {
+        grn_row read;
+        GRN_TRY(grn_read_whole_row(from->reader, t, &read));
+        const grn_row row = read; /* which the stores below cannot change */
+        for (int64_t r = 0; r < row.count; r++, cell++) {
+            const double score = row.scores[r];
+            *scores = (float)(score > (double)FLT_MAX ? (double)FLT_MAX : score);
+            scores += score != 0;
+            codes[cell / 4] |= (uint8_t)((score != 0) * (row.signs[r] + 2) << (cell % 4 * 2));
+        }
     }
+    return GRN_OK;
 }
 
-grn_status grn_pack(const grn_dataset *data, const grn_outcome *outcome, grn_worker *worker)
+grn_status grn_packer_write(const grn_packer *packer, const grn_spool *to, int64_t position)
 {
-    GRN_SCRATCH(pool, worker->pool.ctx);
-    const int64_t step = grn_packing_block_targets(data),
-                  blocks = grn_blocks(data->targets.count, step);
-    packer *parts;
-    block_header *headers;
-    int64_t *offsets, *regulator_of;
-    GRN_NEW(&pool, parts, blocks);
-    GRN_NEW(&pool, headers, blocks);
-    GRN_NEW(&pool, offsets, blocks + 1);
-    GRN_NEW(&pool, regulator_of, data->genes->count);
-    for (int64_t r = 0; r < data->regulators.count; r++)
-        regulator_of[data->regulators.genes[r]] = r;
-
-    offsets[0] = (blocks + 1) * (int64_t)sizeof *offsets;
-    for (int64_t block = 0, term = 0; block < blocks; term += headers[block++].terms) {
-        GRN_TRY(grn_poll(pool.ctx));
-        parts[block] = (packer){data,
-                                outcome,
-                                regulator_of,
-                                block * step,
-                                block * step + grn_packing_targets_in(data, block),
-                                term};
-        headers[block] = measure_block(&parts[block]);
-        offsets[block + 1] =
-            offsets[block] + block_size(headers[block], (parts[block].end - parts[block].first) *
-                                                            data->regulators.count);
-    }
-    GRN_TRY(grn_worker_resize(worker, offsets[blocks]));
-    memcpy(worker->bytes, offsets, (size_t)offsets[0]);
-    for (int64_t block = 0; block < blocks; block++) {
-        GRN_TRY(grn_poll(pool.ctx));
-        write_block(&parts[block], headers[block], (char *)worker->bytes + offsets[block]);
+    grn_context *ctx = packer->pool->ctx;
+    const int64_t *offsets = packer->offsets;
+    char *bytes;
+    GRN_NEW(packer->pool, bytes, packer->largest_block);
+    GRN_TRY(grn_spool_write(ctx, to, position, offsets, offsets[0]));
+    for (int64_t block = 0, term = 0; block < packer->blocks;
+         term += packer->headers[block++].terms) {
+        const int64_t size = offsets[block + 1] - offsets[block];
+        GRN_TRY(grn_poll(ctx));
+        GRN_ZERO(bytes, size);
+        GRN_TRY(fill_block(packer, block, term, bytes));
+        GRN_TRY(grn_spool_write(ctx, to, position + offsets[block], bytes, size));
     }
     return GRN_OK;
 }

@@ -2,17 +2,22 @@
 #ifndef GRN_PIPELINE_PACKING_H
 #define GRN_PIPELINE_PACKING_H
 
-#include "exec/executor.h"
 #include "exec/store.h"
-#include "pipeline/ranker.h"
+#include "methods/method.h"
 
 /* How many targets make a block: enough for about a thousand pairs. */
 int64_t grn_packing_block_targets(const grn_dataset *data);
 int64_t grn_packing_targets_in(const grn_dataset *data, int64_t block);
 
-/* Makes the outcome the worker's result. Scores are kept in single precision. */
-GRN_MUST_CHECK grn_status grn_pack(const grn_dataset *data, const grn_outcome *outcome,
-                                   grn_worker *worker);
+/* The first gives the size of an outcome once it is packed, and the second writes that many bytes.
+ * Scores are kept in single precision. */
+typedef struct grn_packer grn_packer;
+
+GRN_MUST_CHECK grn_status grn_packer_new(grn_pool *pool, const grn_dataset *data,
+                                         const grn_outcome *outcome, grn_packer **packer,
+                                         int64_t *size);
+GRN_MUST_CHECK grn_status grn_packer_write(const grn_packer *packer, const grn_spool *to,
+                                           int64_t position);
 
 /* Whether bytes from elsewhere are a packed outcome for these data, and so are safe to open. */
 bool grn_packed_is_sound(const grn_dataset *data, bool has_model, const void *bytes, int64_t size);

@@ -1,92 +1,82 @@
-/* What a run will hold in memory, and how many threads that leaves room for. */
-#include <math.h>
+#include "pipeline/plan.h"
 
-#include "data/edges.h"
-#include "pipeline/ranker.h"
+#include "pipeline/resampling.h"
+#include "pipeline/selection.h"
 
-/* Bytes for the lists and buffers that any method has, and for what a dataset knows beside values.
- */
-static const double EACH_ROW = 150, EACH_GENE = 250, FIXED = 1e6;
-/* A combiner may rank each input, and sorts the edges of one or two. */
-static const double EACH_INPUT_PAIR = 8, SORTED_PAIR = 48;
-
-void grn_footprint_then(grn_footprint *so_far, grn_footprint next)
+static grn_status plan_method(const grn_run *run, const grn_step *step, grn_footprint *need)
 {
-    so_far->shared = fmax(so_far->shared, so_far->result + next.shared);
-    so_far->result += next.result;
-    so_far->worker = fmax(so_far->worker, next.worker);
-    so_far->optional = fmax(so_far->optional, next.optional);
+    if (!step->method->plan) /* it only changes a model */
+        return GRN_OK;
+    GRN_TRY(step->method->plan(run, step->options, need));
+    const grn_sink_bytes sink = grn_run_sink_bytes(run, need->columns);
+    need->shared += need->result + sink.peak;
+    need->result += sink.result;
+    return GRN_OK;
 }
 
-static grn_status plan_part(const grn_run *run, const grn_ranker *ranker, int64_t index,
+static grn_status plan_step(grn_context *ctx, const grn_graph *graph, const grn_step *step,
                             grn_footprint *need)
 {
-    const grn_part *part = &ranker->parts[index];
-    if (part->ranker)
-        return grn_plan(run, part->ranker, need);
-    GRN_SCRATCH(pool, run->pool->ctx);
-    const double pairs = grn_run_pairs(run);
-    int64_t *feeding, count;
-    GRN_TRY(grn_ranker_resolve_inputs(&pool, ranker, index, part->inputs, &feeding, &count));
-    GRN_TRY(grn_combiner_check(pool.ctx, part->combiner, count));
-    const double scratch = part->combiner->rule->pairwise
-                               ? SORTED_PAIR * pairs
-                               : EACH_INPUT_PAIR * (double)count * pairs + grn_sorting_bytes(pairs);
-    *need = (grn_footprint){.shared = GRN_PAIR_BYTES * pairs + scratch,
-                            .result = GRN_PAIR_BYTES * pairs};
+    GRN_SCRATCH(pool, ctx);
+    grn_run run = grn_step_run(graph, step, &pool);
+    run.planning = true;
+    *need = (grn_footprint){0};
+    switch (step->kind) {
+    case GRN_STEP_METHOD:
+        return plan_method(&run, step, need);
+    case GRN_STEP_COMBINER: {
+        const grn_sink_bytes bytes = grn_bytes_of_combining(
+            step->combiner, step->input_count, (double)run.data->regulators.count,
+            (double)run.data->targets.count, run.retention);
+        *need = (grn_footprint){.shared = bytes.peak, .result = bytes.result};
+        break;
+    }
+    case GRN_STEP_RESAMPLING:
+        GRN_TRY(grn_plan_steps(ctx, graph, step, need));
+        *need = grn_plan_resampling(&run, step, *need);
+        break;
+    case GRN_STEP_SELECTION:
+        *need = grn_plan_selection(&run, step);
+        break;
+    case GRN_STEP_OVERLAY:
+        *need = grn_plan_overlay(&run, step);
+        break;
+    }
     return GRN_OK;
 }
 
-grn_status grn_plan_once(const grn_run *run, const grn_ranker *ranker, grn_footprint *need)
+static grn_status name_group(grn_context *ctx, const grn_graph *graph, const grn_step *step,
+                             grn_status status)
 {
-    grn_footprint all = {0}, last = {0};
-    for (int64_t i = 0; i < ranker->part_count; i++) {
-        GRN_TRY(plan_part(run, ranker, i, &last));
-        grn_footprint_then(&all, last);
-    }
-    if (ranker->method->plan) {
-        last = (grn_footprint){.result = run->top ? 0 : GRN_PAIR_BYTES * grn_run_pairs(run)};
-        GRN_TRY(ranker->method->plan(run, ranker->options, &last));
-        last.shared += last.result;
-        grn_footprint_then(&all, last);
-    }
-    *need = all;
-    need->result = last.result;
-    return GRN_OK;
+    if (status == GRN_OK || !step->group || step->within)
+        return status;
+    return GRN_FAIL(ctx, status, "in the group %s = %s: %s", graph->network->group, step->group,
+                    ctx->error);
 }
 
-grn_status grn_plan(const grn_run *run, const grn_ranker *ranker, grn_footprint *need)
-{
-    return (grn_ranker_is_resampled(ranker) ? grn_plan_resampled : grn_plan_once)(run, ranker,
-                                                                                  need);
-}
-
-static double dataset_bytes(const grn_dataset *data)
-{
-    const double genes = (double)data->genes->count, samples = (double)data->samples->count;
-    return (data->offsets ? 12 * (double)data->offsets[data->genes->count] : 8 * genes * samples) +
-           EACH_GENE * genes + EACH_ROW * samples +
-           (data->prior ? GRN_PAIR_BYTES * (double)data->prior->cells : 0);
-}
-
-grn_status grn_allow(grn_context *ctx, const grn_ranker *ranker, const grn_dataset *data,
-                     int64_t top, grn_allowance *allowed)
+grn_status grn_plan_steps(grn_context *ctx, const grn_graph *graph, const grn_step *within,
+                          grn_footprint *need)
 {
     GRN_SCRATCH(pool, ctx);
-    const grn_run run = {
-        .pool = &pool, .data = data, .top = grn_ranker_streams(ranker) ? top : 0, .planning = true};
-    grn_footprint need;
-    GRN_TRY(grn_plan(&run, ranker, &need));
-    const double pairs = grn_run_pairs(&run),
-                 kept = fmin((double)top * (double)data->targets.count, pairs);
-    const double pruned = kept * (sizeof(int32_t) + fmax(need.result / pairs, GRN_PAIR_BYTES));
-    const double writing = top ? grn_sorting_bytes(kept) : need.result + grn_sorting_bytes(pairs);
-    const double budget = (double)ctx->settings.memory_budget,
-                 least = FIXED + dataset_bytes(data) + pruned + fmax(need.shared, writing);
-    const double threads = fmax(
-        fmin(floor((budget - least) / fmax(need.worker, 1)), (double)ctx->settings.threads), 1);
-    const double required = least + threads * need.worker, spare = fmax(budget - required, 0);
-    *allowed = (grn_allowance){required + fmin(need.optional, spare), (int64_t)fmin(spare, 0x1p62),
-                               (int64_t)threads};
+    int64_t *last;
+    double *freed; /* by step: the results that are let go after it */
+    GRN_TRY(grn_graph_last_uses(&pool, graph, &last));
+    GRN_NEW(&pool, freed, graph->count);
+    *need = (grn_footprint){0};
+    for (int64_t i = 0; i < graph->count; i++) {
+        const grn_step *step = graph->steps[i];
+        grn_footprint own;
+        if (step->within != within)
+            continue;
+        GRN_TRY(name_group(ctx, graph, step, plan_step(ctx, graph, step, &own)));
+        need->shared = fmax(need->shared, need->result + own.shared);
+        need->worker = fmax(need->worker, own.worker);
+        need->optional = fmax(need->optional, own.optional);
+        const int64_t until =
+            step->is_result ? INT64_MAX : last[i]; /* an overlay keeps its inputs */
+        if (until < graph->count)
+            freed[until] += own.result;
+        need->result += own.result - freed[i];
+    }
     return GRN_OK;
 }

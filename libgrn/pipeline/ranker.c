@@ -30,11 +30,6 @@ bool grn_ranker_is_resampled(const grn_ranker *ranker)
     return grn_ranker_resamples(ranker) > 0 && !ranker->method->ignores_resampling;
 }
 
-bool grn_ranker_streams(const grn_ranker *ranker)
-{
-    return ranker->method->streams && !grn_ranker_is_resampled(ranker);
-}
-
 static grn_status add_source(grn_ranker *ranker)
 {
     grn_pool *own = &ranker->object.pool;
@@ -154,7 +149,7 @@ bool grn_ranker_any(const grn_ranker *ranker, bool (*holds)(const grn_ranker *))
     return found;
 }
 
-static bool fits_model(const grn_ranker *ranker)
+bool grn_ranker_fits_own_model(const grn_ranker *ranker)
 {
     /* Equations in activities cannot be run forward. */
     return grn_flag_is_set(ranker->options, "model") ||
@@ -163,5 +158,5 @@ static bool fits_model(const grn_ranker *ranker)
 
 bool grn_ranker_fits_model(const grn_ranker *ranker)
 {
-    return grn_ranker_any(ranker, fits_model);
+    return grn_ranker_any(ranker, grn_ranker_fits_own_model);
 }

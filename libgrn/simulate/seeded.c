@@ -1,7 +1,7 @@
 /* The two generators of Grimaldi et al. 2011 in which a gene is a uniform seed of its own plus
  * something of its neighbours. */
+#include "core/poll.h"
 #include "core/random.h"
-#include "exec/executor.h"
 #include "simulate/simulator.h"
 
 enum {

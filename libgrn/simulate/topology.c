@@ -1,8 +1,8 @@
 /* Random regulatory networks. */
 #include <math.h>
 
+#include "core/poll.h"
 #include "core/random.h"
-#include "exec/executor.h"
 #include "simulate/simulator.h"
 
 enum {

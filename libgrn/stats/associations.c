@@ -26,6 +26,11 @@ typedef struct {
     grn_spline_regulators *spline;
     grn_binned_regulators *binned;
     grn_correlator correlator;
+
+    /* Unless tiles are computed in their place in memory. */
+    grn_association_fn take;
+    void *user;
+    float *turned; /* room for a value of each column of a tile */
 } association_job;
 
 typedef struct {
@@ -66,6 +71,11 @@ static grn_status load_column(grn_context *ctx, const association_job *job, int6
     return GRN_OK;
 }
 
+static int64_t tile_bytes(const association_job *job)
+{
+    return job->tile * job->out->stride * (int64_t)sizeof(float);
+}
+
 static grn_status compute_tile(const void *argument, int64_t unit, grn_worker *worker)
 {
     const association_job *job = argument;
@@ -79,6 +89,8 @@ static grn_status compute_tile(const void *argument, int64_t unit, grn_worker *w
         GRN_TRY(grn_poll(ctx));
         GRN_TRY(load_column(ctx, job, column, scratch));
     }
+    if (job->take)
+        GRN_TRY(grn_worker_resize(worker, tile_bytes(job)));
     /* Among the regulators, half of the pairs will do. */
     const int64_t needed = shared ? first + count : out->regulators.count;
     if (job->spline)
@@ -128,7 +140,8 @@ grn_association_bytes grn_bytes_of_associations(grn_measure measure, double regu
     const double copies = is_product(measure) ? 1 : measure == GRN_MEASURE_SPLINE ? 3 : 2;
     return (grn_association_bytes){
         4 * padded * (columns + fmin(tile, columns)), 4 * copies * padded * rows,
-        is_product(measure) ? 4 * fmin(tile, columns) * rows : 12 * tile * (rows + regulators)};
+        is_product(measure) ? 4 * fmin(tile, columns) * rows : 12 * tile * (rows + regulators),
+        4 * padded * fmin(tile, columns)};
 }
 
 static grn_status load_regulators(grn_pool *pool, association_job *job)
@@ -184,46 +197,134 @@ static grn_status list_columns(grn_pool *pool, grn_partners partners, associatio
     return GRN_OK;
 }
 
-static grn_status mirror(grn_context *ctx, const grn_associations *out)
+static grn_status list_column_targets(grn_pool *pool, const association_job *job)
 {
-    for (int64_t left = 0; left < out->shared; left += GRN_MIRROR_COLUMNS) {
-        GRN_TRY(grn_poll(ctx));
-        ctx->settings.kernels->mirror(out->values, out->shared, out->stride, left);
-    }
-    for (int64_t r = 0; r < out->shared; r++)
-        out->values[r * out->stride + r] = 0;
+    grn_associations *out = job->out;
+    GRN_NEW(pool, out->column_targets, job->columns);
+    for (int64_t column = 0; column < job->columns; column++)
+        out->column_targets[column] = -1;
+    for (int64_t t = 0; t < job->design->data->targets.count; t++)
+        if (out->target_columns[t] >= 0)
+            out->column_targets[out->target_columns[t]] = t;
     return GRN_OK;
 }
 
-grn_status grn_associate(grn_pool *pool, const char *name, const grn_design *design,
-                         grn_estimator estimator, grn_partners partners,
+/* Fills the upper half among the regulators, and clears what stored or sent tiles may have in
+ * their padding. */
+static grn_status complete_in_memory(grn_context *ctx, const grn_associations *out)
+{
+    float *values = (void *)out->values->memory;
+    for (int64_t left = 0; left < out->shared; left += GRN_MIRROR_COLUMNS) {
+        GRN_TRY(grn_poll(ctx));
+        ctx->settings.kernels->mirror(values, out->shared, out->stride, left);
+    }
+    for (int64_t r = 0; r < out->shared; r++)
+        values[r * out->stride + r] = 0;
+    for (int64_t gene = 0, used = out->regulators.count; gene < out->gene_count; gene++)
+        GRN_ZERO(values + gene * out->stride + used, out->stride - used);
+    return GRN_OK;
+}
+
+static bool tile_fits(const void *argument, int64_t unit, const void *bytes, int64_t size)
+{
+    (void)unit, (void)bytes;
+    return size == tile_bytes(argument);
+}
+
+/* A pair of regulators is in the tile of the later one, and serves both directions. */
+static grn_status hand_over_tile(void *argument, int64_t unit, const void *bytes, int64_t size)
+{
+    (void)size;
+    const association_job *job = argument;
+    const grn_associations *out = job->out;
+    const float *tile = bytes;
+    const int64_t first = unit * job->tile, end = GRN_MIN(first + job->tile, job->columns),
+                  shared_end = GRN_MIN(end, out->shared);
+    for (int64_t column = first; column < end; column++)
+        GRN_TRY(job->take(job->user, column, 0, tile + (column - first) * out->stride,
+                          column < out->shared ? column : out->regulators.count));
+    for (int64_t r = 0; first < shared_end && r + 1 < shared_end; r++) {
+        const int64_t start = GRN_MAX(first, r + 1);
+        for (int64_t column = start; column < shared_end; column++)
+            job->turned[column - start] = tile[(column - first) * out->stride + r];
+        GRN_TRY(job->take(job->user, r, start, job->turned, shared_end - start));
+    }
+    return GRN_OK;
+}
+
+typedef struct {
+    grn_context *ctx;
+    const grn_associations *out;
+} spooling;
+
+static grn_status spool_values(void *user, int64_t column, int64_t first, const float *values,
+                               int64_t count)
+{
+    const spooling *to = user;
+    return grn_spool_write(to->ctx, to->out->values,
+                           (column * to->out->stride + first) * (int64_t)sizeof(float), values,
+                           count * (int64_t)sizeof(float));
+}
+
+static grn_status compute_tiles(grn_pool *scratch, const char *name, association_job *job)
+{
+    GRN_NEW(scratch, job->turned, job->tile);
+    const grn_stage stage = {.name = name,
+                             .units = job->out->stride ? grn_blocks(job->columns, job->tile) : 0,
+                             .job = job,
+                             .prepare = prepare,
+                             .compute = compute_tile,
+                             .output = job->take ? NULL : job->out->values->memory,
+                             .unit_size = tile_bytes(job),
+                             .absorb = job->take ? hand_over_tile : NULL,
+                             .fits = tile_fits};
+    GRN_TRY(grn_execute(scratch->ctx, &stage));
+    return job->take ? GRN_OK : complete_in_memory(scratch->ctx, job->out);
+}
+
+grn_status grn_associate(grn_pool *pool, const grn_association_request *request,
                          grn_associations *associations)
 {
     GRN_SCRATCH(scratch, pool->ctx);
-    const grn_dataset *data = design->data;
+    const grn_dataset *data = request->design->data;
     grn_associations *out = associations;
-    association_job job = {.design = design, .estimator = estimator, .out = out};
-    GRN_TRY(grn_design_varying(pool, design, &data->regulators, &out->regulators));
+    association_job job = {.design = request->design,
+                           .estimator = request->estimator,
+                           .out = out,
+                           .take = request->take,
+                           .user = request->user};
+    GRN_TRY(grn_design_varying(pool, job.design, &data->regulators, &out->regulators));
     GRN_NEW(pool, out->target_columns, data->targets.count);
     GRN_NEW(pool, out->target_selves, data->targets.count);
-    GRN_TRY(list_columns(&scratch, partners, &job));
+    GRN_TRY(list_columns(&scratch, request->partners, &job));
+    GRN_TRY(list_column_targets(pool, &job));
     GRN_TRY(load_regulators(&scratch, &job));
-
     out->stride = grn_blocks(out->regulators.count, LINE) * LINE;
     job.tile = GRN_MIN(job.tile, GRN_MAX(job.columns, 1));
-    const int64_t units = grn_blocks(job.columns, job.tile);
-    GRN_NEW(pool, out->values, units * job.tile * out->stride);
-    const grn_stage stage = {.name = name,
-                             .units = out->stride ? units : 0,
-                             .job = &job,
-                             .prepare = prepare,
-                             .compute = compute_tile,
-                             .output = out->values,
-                             .unit_size = job.tile * out->stride * (int64_t)sizeof(float)};
-    GRN_TRY(grn_execute(pool->ctx, &stage));
-    GRN_TRY(mirror(pool->ctx, out));
+    if (request->take)
+        return compute_tiles(&scratch, request->name, &job);
+
+    spooling to = {pool->ctx, out};
+    GRN_TRY(grn_spool_new(pool, grn_product(grn_blocks(job.columns, job.tile), tile_bytes(&job)),
+                          request->resident, &out->values));
+    if (!out->values->memory) {
+        job.take = spool_values;
+        job.user = &to;
+    }
+    GRN_TRY(compute_tiles(&scratch, request->name, &job));
     for (int64_t t = 0; t < data->targets.count; t++)
         if (out->target_selves[t] >= 0)
-            out->values[out->target_columns[t] * out->stride + out->target_selves[t]] = 0;
+            GRN_TRY(
+                spool_values(&to, out->target_columns[t], out->target_selves[t], &(float){0}, 1));
+    return GRN_OK;
+}
+
+grn_status grn_associations_column(grn_context *ctx, const grn_associations *associations,
+                                   int64_t column, float *buffer, const float **values)
+{
+    const int64_t size = associations->stride * (int64_t)sizeof(float);
+    const void *bytes;
+    GRN_TRY(grn_spool_read(ctx, associations->values, column * size, size, buffer, &bytes));
+    *values = bytes;
     return GRN_OK;
 }

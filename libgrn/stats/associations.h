@@ -2,6 +2,7 @@
 #ifndef GRN_STATS_ASSOCIATIONS_H
 #define GRN_STATS_ASSOCIATIONS_H
 
+#include "exec/spool.h"
 #include "stats/profiles.h"
 
 typedef enum {
@@ -30,18 +31,42 @@ typedef struct grn_associations {
     int64_t gene_count;      /* columns of a gene's X. Those of a dynamic design's Y follow. */
     int64_t shared;          /* the first columns are the regulators, all or none, and symmetric */
     int64_t *target_columns; /* by target: its Y, or -1 */
+    int64_t *column_targets; /* the reverse of that, or -1 */
     int64_t *target_selves;  /* by target: its place among these regulators, or -1 */
-    float *values;           /* [column][stride], padded with zeros to whole cache lines */
+    grn_spool *values;       /* floats, [column][stride], padded with zeros to whole cache lines */
     int64_t stride;
 } grn_associations;
 
-/* Only splines heed the design's weights. `name` is for progress. */
-GRN_MUST_CHECK grn_status grn_associate(grn_pool *pool, const char *name, const grn_design *design,
-                                        grn_estimator estimator, grn_partners partners,
+/* Takes a column's associations with `count` regulators, from the `first` on; one call at a time.
+ */
+typedef grn_status (*grn_association_fn)(void *user, int64_t column, int64_t first,
+                                         const float *values, int64_t count);
+
+typedef struct grn_association_request {
+    const char *name;         /* for progress */
+    const grn_design *design; /* only splines heed its weights */
+    grn_estimator estimator;
+    grn_partners partners;
+    int64_t resident; /* as for a spool */
+
+    /* If this is set, no values are kept. It takes each once, in any order, and may be given a
+     * gene's association with itself. The other members of the associations are set by then. */
+    grn_association_fn take;
+    void *user;
+} grn_association_request;
+
+GRN_MUST_CHECK grn_status grn_associate(grn_pool *pool, const grn_association_request *request,
                                         grn_associations *associations);
+
+/* Points at a column's values. `buffer` has room for the stride. */
+GRN_MUST_CHECK grn_status grn_associations_column(grn_context *ctx,
+                                                  const grn_associations *associations,
+                                                  int64_t column, float *buffer,
+                                                  const float **values);
 
 typedef struct grn_association_bytes {
     double values, regulators, worker;
+    double tile; /* for each worker too, unless the values are kept in memory */
 } grn_association_bytes;
 
 /* About what that holds. */

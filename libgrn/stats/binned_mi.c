@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "exec/executor.h"
+#include "core/poll.h"
 
 enum {
     BINS_A_PASS = 8

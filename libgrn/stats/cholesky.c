@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "exec/executor.h"
+#include "core/poll.h"
 
 static void subtract(double *restrict from, double factor, const double *restrict row,
                      int64_t count)

@@ -6,7 +6,8 @@
 #include <gsl/gsl_odeiv2.h>
 #include <math.h>
 
-#include "exec/executor.h"
+#include "core/poll.h"
+#include "core/pool.h"
 
 static const double FIRST_STEP = 0.01, TOLERANCE = 1e-10, DIVERGED = 1e100;
 enum {

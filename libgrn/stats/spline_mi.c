@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "core/poll.h"
 #include "core/summary.h"
-#include "exec/executor.h"
 
 /* Slot 0 holds a constant, whose joint entropy with a column is the column's own entropy. */
 struct grn_spline_regulators {

@@ -73,6 +73,19 @@ grn_status bench_lasso_cv(grn_context *ctx, double *predictors, int64_t variable
     return GRN_OK;
 }
 
+typedef struct {
+    bool *kept;
+    int64_t genes;
+} marks;
+
+static grn_status mark_link(void *user, grn_link link)
+{
+    const marks *to = user;
+    to->kept[link.column * to->genes + link.regulator] =
+        to->kept[link.regulator * to->genes + link.column] = true;
+    return GRN_OK;
+}
+
 /* Times only the pruning, from the matrix as aracne holds it to the list of edges. */
 grn_status bench_pruning(grn_context *ctx, const double *information, int64_t genes, bool *kept,
                          double *seconds)
@@ -83,17 +96,15 @@ grn_status bench_pruning(grn_context *ctx, const double *information, int64_t ge
     GRN_NEW(&pool, values, genes * stride);
     for (int64_t i = 0; i < genes * genes; i++)
         values[i / genes * stride + i % genes] = (float)information[i];
+    const grn_associations matrix = {.regulators.count = genes,
+                                     .gene_count = genes,
+                                     .values = &(grn_spool){.memory = (void *)values},
+                                     .stride = stride};
     for (int trial = 0; trial < 5; trial++) {
-        grn_link *links;
-        int64_t count;
         const int64_t start = grn_nanoseconds();
-        GRN_TRY(
-            grn_prune(&pool, (grn_pruning_task){values, stride, 0}, genes, genes, &links, &count));
+        GRN_TRY(grn_prune(ctx, &matrix, 0, mark_link, &(marks){kept, genes}));
         const double taken = (double)(grn_nanoseconds() - start) / 1e9;
         *seconds = trial ? GRN_MIN(*seconds, taken) : taken;
-        for (const grn_link *link = links; link < links + count; link++)
-            kept[link->column * genes + link->regulator] =
-                kept[link->regulator * genes + link->column] = true;
     }
     return GRN_OK;
 }

@@ -24,6 +24,14 @@ class Accuracy(CommandTest):
             self.assertGreaterEqual(self.mean_aupr(sorted((DATA / folder).glob("net?*"))), floor)
         self.assertGreaterEqual(self.mean_aupr(sorted((DATA / "dream3/size50").glob("[EY]*")), "--all-pairs"), 0.69)
 
+    def test_resamples_change_little_and_targets_nothing(self):
+        source, gold = DATA / "dream4/multifactorial/net1.tsv", DATA / "dream4/multifactorial/answers/net1_gold.tsv"
+        self.assertAlmostEqual(self.aupr(source, gold, "--set resamples=8"), self.aupr(source, gold), delta=0.03)
+        self.write("some.txt", "G3\nG40\nG77\n")
+        header, *edges = rows(self.grn("infer", source))
+        expected = [header, *(edge for edge in edges if edge[1] in ("G3", "G40", "G77"))]
+        self.assertEqual(rows(self.grn("infer --targets some.txt", source)), expected)
+
     def test_the_compendia(self):
         for folder, gold in [("ecoli", "gold.tsv"), ("bsubtilis", "gold_standard.tsv.gz")]:
             flags = ("", "--method clr", "--method correlation")

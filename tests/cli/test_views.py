@@ -57,6 +57,19 @@ class Study(CommandTest):
         self.assertIn("type = B (20 of 60 samples)", self.read("record.json"))
         self.assertIn("age as a number", self.read("record.json"))
 
+    def test_infer_gives_each_group_its_own_best_edges_and_a_column(self):
+        line = "infer --method clr --adjust age --top 4 study"
+        header, *edges = rows(self.grn(f"{line} --by type --per-group each"))
+        self.assertEqual(sorted(header[4:]), sorted(f"type={kind}" for kind in TYPES))
+        for kind, name, where in zip(TYPES, FOLDERS, WHERE, strict=True):
+            alone = self.grn(line, "--where", where)
+            self.assertEqual(self.read(f"each/{name}.tsv"), alone)
+            place = header.index(f"type={kind}")
+            self.assertEqual(
+                {(*edge[:2], float(edge[place])) for edge in edges if edge[place] != "NA"},
+                {(regulator, target, float(sign + score)) for regulator, target, score, sign in rows(alone)[1:]},
+            )
+
     def test_inspect_lists_annotations_and_groups(self):
         facts, _, groups = map(rows, self.grn("inspect --where batch=0,1 --by type study").split("\n\n"))
         self.assertIn(["selection", "batch = 0, 1 (30 of 60 samples)"], facts)
@@ -113,6 +126,9 @@ class Study(CommandTest):
             ("infer --where type=b", 1, "its values are: B, CD4+ T, naive, a=b/../c; did you mean 'B'?"),
             ("infer --where type=B --where donor=d1", 1, "the values of donor there are: d0, d3"),
             ("infer --adjust age:factor", 1, "leave no degrees of freedom"),
+            ("infer --adjust donor --by type", 1, "the covariate donor determines the groups of type (B, "),
+            ("infer --by age", 1, "in the group age = 20: too few samples"),
+            ("infer --per-group each", 2, "--per-group needs --by"),
             ("prepare --adjust donor --by type", 1, "the covariate donor determines the groups of type (B, "),
             ("prepare --adjust batch --by age", 1, "in the group age = 20, the covariates"),
             ("predict --times 0 --by age", 1, "in the group age = 20, "),

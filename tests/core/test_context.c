@@ -111,7 +111,31 @@ START_TEST(every_default_is_within_its_own_range)
 }
 END_TEST
 
-SUITE(all_cores_follows_the_affinity_mask, the_tightest_cgroup_limit_holds, grn_cpu_forces_a_target,
+START_TEST(a_late_cancel_can_be_withdrawn)
+{
+    const grn_dataset *data = dense_data(3, 5, normals(15));
+    EXPECT(!grn_context_clear_cancel(ctx));
+    grn_context_cancel(ctx);
+    EXPECT(grn_context_clear_cancel(ctx) && !grn_context_clear_cancel(ctx));
+    EQUAL(grn_network_edge_count(infer("correlation", NULL, data)), 6);
+}
+END_TEST
+
+#if !GRN_VERSION_AT_LEAST(1, 0, 999) ||                                                            \
+    GRN_VERSION_AT_LEAST(GRN_VERSION_MAJOR, GRN_VERSION_MINOR, GRN_VERSION_PATCH + 1)
+#error "versions compare wrongly"
+#endif
+
+START_TEST(the_headers_the_library_and_the_build_have_one_version)
+{
+    SAME_TEXT(grn_version(),
+              format_text("%d.%d.%d", GRN_VERSION_MAJOR, GRN_VERSION_MINOR, GRN_VERSION_PATCH));
+    SAME_TEXT(grn_version(), getenv("GRN_VERSION"));
+}
+END_TEST
+
+SUITE(a_late_cancel_can_be_withdrawn, the_headers_the_library_and_the_build_have_one_version,
+      all_cores_follows_the_affinity_mask, the_tightest_cgroup_limit_holds, grn_cpu_forces_a_target,
       handles_outlive_their_context_and_their_inputs,
       a_job_past_the_budget_is_refused_with_an_estimate, options_check_their_type_and_range,
       every_default_is_within_its_own_range)

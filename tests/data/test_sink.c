@@ -1,5 +1,5 @@
 #include "core/best.h"
-#include "data/edges.h"
+#include "data/bands.h"
 #include "data/rows.h"
 #include "data/sink.h"
 #include "support/support.h"
@@ -252,7 +252,21 @@ START_TEST(the_best_values_are_sorted_with_ties_to_the_lower_index)
 }
 END_TEST
 
-SUITE(every_pair_comes_back_in_whatever_order_it_was_given,
+START_TEST(a_spilled_sink_survives_repeated_pairs)
+{
+    grn_names *genes;
+    grn_sink *sink;
+    grn_network *network;
+    OK(grn_names_from(&pool, NULL, 3, "G", &genes));
+    OK(grn_sink_new(&pool, genes, genes, NULL, (grn_retention){.resident = 1}, &sink));
+    for (int i = 0; i < 100000; i++)
+        grn_sink_put(sink, 0, 1, -0.5, GRN_SIGN_POSITIVE, NULL);
+    OK(grn_sink_finish(&pool, sink, &network));
+    EQUAL(signed_scores(network)[3], -0.5);
+}
+END_TEST
+
+SUITE(a_spilled_sink_survives_repeated_pairs, every_pair_comes_back_in_whatever_order_it_was_given,
       limits_keep_the_edges_that_counting_the_better_ones_does,
       scores_are_visited_as_sorting_them_all_would,
       the_best_values_are_sorted_with_ties_to_the_lower_index)

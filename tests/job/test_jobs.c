@@ -231,35 +231,6 @@ START_TEST(merging_names_the_shard_that_is_wrong)
 }
 END_TEST
 
-/* The rows of a network's text that are among the first `top` of their target. */
-static const char *first_rows(const char *text, int top)
-{
-    int seen[100] = {0};
-    char *kept = zeroed((int64_t)strlen(text) + 1, 1);
-    for (const char *row = text, *end; *row; row = end) {
-        end = strchr(row, '\n') + 1;
-        if (row == text || seen[strtol(strchr(row, '\t') + 2, NULL, 10)]++ < top)
-            strncat(kept, row, (size_t)(end - row));
-    }
-    return kept;
-}
-
-START_TEST(the_top_edges_of_each_target_are_those_of_the_whole_network)
-{
-    const grn_dataset *data = experiment();
-    for (int64_t i = 0; plain_method(i); i++) {
-        /* Two bins give many ties. */
-        grn_job *job = new_job(strcmp(plain_method(i), "mi") == 0
-                                   ? new_ranker("mi", LIST("estimator", "empirical", "bins", "2"))
-                                   : quick_ranker(plain_method(i)),
-                               data);
-        const char *whole = text_of_run(job);
-        OK(grn_job_set_top_per_target(job, 1 + i % 6));
-        EXPECT(strcmp(text_of_run(job), first_rows(whole, 1 + (int)(i % 6))) == 0);
-    }
-}
-END_TEST
-
 START_TEST(a_pruned_network_serves_wherever_a_whole_one_does)
 {
     grn_network *truth, *cut = NULL;
@@ -344,6 +315,5 @@ END_TEST
 SUITE(processes_share_any_method, wrong_messages_and_lazy_schedulers_are_refused,
       a_checkpoint_resumes_past_torn_and_damaged_records, a_checkpoint_of_another_run_is_refused,
       shards_merge_into_the_same_result, merging_names_the_shard_that_is_wrong,
-      the_top_edges_of_each_target_are_those_of_the_whole_network,
       a_pruned_network_serves_wherever_a_whole_one_does,
       the_provenance_says_how_the_result_was_made, any_method_has_a_dry_run)

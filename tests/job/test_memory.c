@@ -1,7 +1,8 @@
 /* Estimates of memory against a count of it, and the budget that they keep. */
 #include <gsl/gsl_statistics_double.h>
 
-#include "data/network.h"
+#include "data/sink.h"
+#include "job/job.h"
 #include "support/counting.h"
 
 /* Sparse counts. The first samples are knock-outs. */
@@ -101,6 +102,34 @@ START_TEST(a_small_budget_takes_fewer_threads_and_changes_nothing)
 }
 END_TEST
 
+START_TEST(no_method_holds_every_pair_if_only_the_best_are_kept)
+{
+    enum {
+        GENES = 1500
+    };
+    count_memory();
+    OK(grn_context_set_threads(ctx, 1));
+    const grn_dataset *data = keep(cells(GENES, 8, GENES, GENES, 1));
+    for (int64_t i = 0; plain_method(i); i++) {
+        if (strcmp(plain_method(i), "auto") == 0) /* its steps are the others, at their defaults */
+            continue;
+        grn_job *job =
+            new_job(lightened(plain_method(i),
+                              LIST("trees", "1", "epochs", "1", "hidden", "1", "sweeps", "4",
+                                   "rounds", "1", "penalty", "0.9", "candidates", "1")),
+                    data);
+        int64_t estimate = 0;
+        OK(grn_job_set_top(job, 1000));
+        job->resident = 100000;
+        OK(grn_job_estimate_memory(job, &estimate));
+        const int64_t counted = peak_of(job);
+        if (counted > estimate || counted > (int64_t)sizeof(float) * GENES * GENES)
+            fail_at(__FILE__, __LINE__, "%s held %lld bytes, and was estimated at %lld",
+                    plain_method(i), (long long)counted, (long long)estimate);
+    }
+}
+END_TEST
+
 START_TEST(targets_of_sparse_data_are_never_all_expanded)
 {
     enum {
@@ -131,8 +160,10 @@ START_TEST(nothing_overflows_past_two_to_the_31_pairs_or_values)
     const grn_names *genes = grn_result_network(run_ranker(new_ranker("correlation", NULL),
                                                            keep(cells(MANY, 4, 2, MANY, 1))))
                                  ->targets;
-    OK(grn_network_new_pruned(&pool, genes, genes, 2, &network));
-    grn_network_set(network, MANY - 2, MANY - 1, -0.5, GRN_SIGN_POSITIVE);
+    grn_sink *sink;
+    OK(grn_sink_new(&pool, genes, genes, NULL, (grn_retention){.best.per_target = 2}, &sink));
+    grn_sink_put(sink, MANY - 2, MANY - 1, -0.5, GRN_SIGN_POSITIVE, NULL);
+    OK(grn_sink_finish(&pool, sink, &network));
     SAME_TEXT(as_text(network), "regulator\ttarget\tscore\tsign\nG46999\tG47000\t0.5\t-\n");
 
     OK(grn_dataset_set_regulators(data, LIST("G46999"), 1));
@@ -147,5 +178,6 @@ END_TEST
 
 SUITE(estimates_bound_what_each_method_holds,
       a_small_budget_takes_fewer_threads_and_changes_nothing,
+      no_method_holds_every_pair_if_only_the_best_are_kept,
       targets_of_sparse_data_are_never_all_expanded,
       nothing_overflows_past_two_to_the_31_pairs_or_values)

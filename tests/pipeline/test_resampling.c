@@ -75,6 +75,32 @@ static double coefficient_in(const grn_model *model, int64_t regulator, int64_t 
     return 0;
 }
 
+/* Runs a method, or each part of a flat pipeline in turn, on one resample and with no graph. */
+static grn_outcome run_plainly(const grn_ranker *ranker, const grn_dataset *data,
+                               const grn_resample *resample, const grn_network *source)
+{
+    grn_outcome last = {0}, *parts = zeroed(ranker->part_count, sizeof *parts);
+    if (ranker->method->run)
+        OK(ranker->method->run(
+            &(grn_run){.pool = &pool, .data = data, .resample = resample, .source = source},
+            ranker->options, &last));
+    for (int64_t i = 0; i < ranker->part_count; i++) {
+        const grn_part *part = &ranker->parts[i];
+        const grn_network *inputs[2] = {0};
+        int64_t *feeding, count;
+        OK(grn_ranker_resolve_inputs(&pool, ranker, i, part->inputs, &feeding, &count));
+        for (int64_t j = 0; j < count; j++)
+            inputs[j] = parts[feeding[j]].network;
+        if (part->combiner)
+            OK(grn_combiner_run(part->combiner, inputs, count, &parts[i].network));
+        else
+            parts[i] = run_plainly(part->ranker, data, resample, inputs[0]);
+        last.network = part->combiner ? keep(parts[i].network) : parts[i].network;
+        last.model = parts[i].model ? parts[i].model : last.model;
+    }
+    return last;
+}
+
 START_TEST(results_are_medians_of_the_single_resamples)
 {
     grn_dataset *data = simulate(LIST("genes", "50", "links", "2", "series", "3"), NULL);
@@ -88,8 +114,7 @@ START_TEST(results_are_medians_of_the_single_resamples)
     for (int i = 0; i < RESAMPLES; i++) {
         const grn_resample resample = {
             grn_random_stream(grn_context_seed(ctx), GRN_STREAM_RESAMPLE, i).key, NULL};
-        OK(grn_evaluate_once(&(grn_run){.pool = &pool, .data = data, .resample = &resample}, ranker,
-                             &each[i]));
+        each[i] = run_plainly(ranker, data, &resample, NULL);
     }
     const grn_result *result = run_ranker(ranker, data);
     const grn_network *network = grn_result_network(result);
@@ -132,10 +157,8 @@ START_TEST(weights_act_as_repeated_rows)
     for (int i = 0, filled = 0; i < GENES * SAMPLES; i++)
         for (int64_t copy = 0; copy < counts[i % SAMPLES]; copy++)
             repeated[filled++] = x[i];
-    grn_outcome weighted;
-    OK(grn_evaluate(
-        &(grn_run){.pool = &pool, .data = dense_data(GENES, SAMPLES, x), .resample = &resample},
-        new_ranker("tlclr", NULL), &weighted));
+    const grn_outcome weighted =
+        run_plainly(new_ranker("tlclr", NULL), dense_data(GENES, SAMPLES, x), &resample, NULL);
     const grn_network *expected = infer("tlclr", NULL, dense_data(GENES, SAMPLES, repeated));
     for (int cell = 0; cell < GENES * GENES; cell++)
         NEAR(weighted.network->scores[cell], expected->scores[cell], 1e-4);

@@ -45,6 +45,16 @@ expect_break enums "s/'GRN_SIGN_NEGATIVE' value='-1'/'GRN_SIGN_NEGATIVE' value='
 diff <(grep -oP "<elf-symbol name='\K\w+" "$folder/libgrn.abi" | sort) \
     <(grep -oP "<function-decl .*elf-symbol-id='\K\w+" "$folder/libgrn.abi" | sort -u)
 
+# Every function of the headers is exported.
+diff <(grep -ohP '^(GRN_API|GRN_FALLIBLE) [^(]*?\Kgrn_\w+(?=\()' include/grn/*.h | sort) \
+    <(grep -oP "<elf-symbol name='\K\w+" "$folder/libgrn.abi" | sort)
+
+# abidiff passes any addition, even one to a released symbol version.
+released() {
+    grep -oP "<elf-symbol name='\K\w+' version='GRN_1(?=')" "$1" | sort
+}
+diff <(released "$baselines/libgrn.abi") <(released "$folder/libgrn.abi")
+
 for name in libgrn enums; do
     [[ $* == --rewrite ]] && cp "$folder/$name.abi" "$baselines"
     keeps "$baselines/$name.abi" "$folder/$name.abi"

@@ -1,1 +1,1 @@
-suites += ['release/test_stored_files']
+suites += ['release/test_stored_files', 'release/test_stored_units']

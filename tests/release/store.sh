@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Writes a file of each format to stored/VERSION. Once that version is released they never change.
+# Keep those whose layout is new. test_stored_units.c stores the checkpoints of each method.
 # Usage: store.sh GRN
 set -euo pipefail
 grn=$(realpath "$1")

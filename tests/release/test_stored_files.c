@@ -30,12 +30,12 @@ static grn_job *forest_job(void)
                    read_data(stored("expression.tsv"), NULL));
 }
 
-static grn_result *merged(const char *kind)
+static grn_result *merged(const char *release, const char *kind)
 {
     grn_result *result = NULL;
     OK(grn_result_from_shards(ctx,
-                              LIST(stored(format_text("1.0.0/%s-2.shard", kind)),
-                                   stored(format_text("1.0.0/%s-1.shard", kind))),
+                              LIST(stored(format_text("%s/%s-2.shard", release, kind)),
+                                   stored(format_text("%s/%s-1.shard", release, kind))),
                               2, &result));
     return keep(result);
 }
@@ -110,7 +110,7 @@ END_TEST
 START_TEST(the_provenance_keeps_its_members)
 {
     json_t *expected = parsed(read_file(stored("1.0.0/forest.json")));
-    expect_members(parsed(grn_result_provenance(merged("edges"))), expected);
+    expect_members(parsed(grn_result_provenance(merged("1.0.0", "edges"))), expected);
 
     /* The same job today differs only in where, and with what, it runs. */
     EQUAL(json_object_del(expected, "version"), 0);
@@ -159,16 +159,22 @@ START_TEST(a_partial_checkpoint_leaves_only_the_rest)
 }
 END_TEST
 
+static void expect_merging(const char *kind, const char *network)
+{
+    for (const char *const *release = LIST("1.0.0", "1.1.0"); *release; release++)
+        SAME_TEXT(as_text(grn_result_network(merged(*release, kind))),
+                  read_file(stored(format_text("%s/%s", *release, network))));
+}
+
 START_TEST(shards_of_edges_merge)
 {
-    SAME_TEXT(as_text(grn_result_network(merged("edges"))), read_file(stored("1.0.0/forest.tsv")));
+    expect_merging("edges", "forest.tsv");
 }
 END_TEST
 
 START_TEST(shards_of_resamples_merge)
 {
-    SAME_TEXT(as_text(grn_result_network(merged("resamples"))),
-              read_file(stored("1.0.0/resampled.tsv")));
+    expect_merging("resamples", "resampled.tsv");
 }
 END_TEST
 

@@ -29,9 +29,9 @@ static void run(const invocation *call)
         check(grn_network_threshold(network, threshold, &changed));
         network = owned(changed);
     }
-    if (values[FLAG_TOP_PER_TARGET]) {
-        check(grn_network_keep_best(network, 0, count_or_zero(call, FLAG_TOP_PER_TARGET), 0,
-                                    &changed));
+    if (values[FLAG_TOP_PER_TARGET] || values[FLAG_TOP_PER_REGULATOR]) {
+        check(grn_network_keep_best(network, 0, count_or_zero(call, FLAG_TOP_PER_TARGET),
+                                    count_or_zero(call, FLAG_TOP_PER_REGULATOR), &changed));
         network = owned(changed);
     }
     write_network(call, network);
@@ -41,15 +41,15 @@ const subcommand filter_command = {
     .name = "filter",
     .usage = "[OPTION]... NETWORK",
     .summary = "Takes a subnetwork, makes it symmetric, or keeps its best edges.",
-    .details =
-        "The steps run in the order --genes, --symmetrise, --threshold, --top-per-target, --top. "
-        "Edges keep their further columns, such as fdr.",
+    .details = "The steps run in the order --genes, --symmetrise, --threshold, --top-per-target "
+               "with --top-per-regulator, and --top. "
+               "Edges keep their further columns, such as fdr.",
     .examples = {{"grn filter --symmetrise max --threshold 0.5 -o links.tsv net.tsv",
                   "The pairs that score above 0.5 in either direction."},
                  {"grn filter --genes module.txt --top 20 net.tsv",
                   "The best edges among some genes."}},
     .flags = TAKES(GENES) | TAKES(SYMMETRISE) | TAKES(THRESHOLD) | TAKES(TOP_PER_TARGET) |
-             TAKES_NETWORK_OUTPUT | TAKES(MEMORY),
+             TAKES(TOP_PER_REGULATOR) | TAKES_NETWORK_OUTPUT | TAKES(MEMORY),
     .min_operands = 1,
     .max_operands = 1,
     .run = run,

@@ -2,27 +2,57 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "command.h"
 
-static void write_per_time(const invocation *call, const grn_result *result, const char *folder)
+static const char *group_extension(const invocation *call)
 {
-    if (grn_result_time_count(result) == 0)
+    static const char *const own[] = {"sif", "graphml", "dot"};
+    for (size_t i = 0; i < sizeof own / sizeof *own; i++)
+        if (strcasecmp(value_or(call, FLAG_FORMAT, ""), own[i]) == 0)
+            return own[i];
+    return "tsv";
+}
+
+/* A file for each group or time. */
+static void write_each(const invocation *call, const grn_result *result, const char *folder)
+{
+    const bool by_time = !call->values[FLAG_BY];
+    if (grn_result_network_count(result) == 0)
         fail(EXIT_USAGE,
              "--per-time needs --method keller with --set times=all, or a list of times");
     if (mkdir(folder, 0777) != 0 && errno != EEXIST)
         fail(EXIT_FAILURE, "cannot make the folder %s: %s", folder, strerror(errno));
-    for (int64_t i = 0; i < grn_result_time_count(result); i++) {
-        char name[64];
+    for (int64_t i = 0; i < grn_result_network_count(result); i++) {
+        const char *name = grn_result_network_name(result, i);
         grn_network *network;
-        (void)snprintf(name, sizeof name, "time%s.tsv",
-                       grn_network_column_name(grn_result_network(result), i) + strlen("t="));
         check(grn_result_network_at(result, i, &network));
         own_network(network);
-        write_network_to(call, network, path_in(folder, name));
+        write_network_to(call, network,
+                         path_in(folder, by_time ? text_of("time%s.tsv", name)
+                                                 : text_of("%s.%s", group_file_name(name),
+                                                           group_extension(call))));
     }
+}
+
+static void check_groups(const invocation *call)
+{
+    const char *const *values = call->values;
+    if (values[FLAG_PER_GROUP] && !values[FLAG_BY])
+        fail(EXIT_USAGE, "--per-group needs --by");
+    if (values[FLAG_BY] && (values[FLAG_SAVE_MODEL] || values[FLAG_PER_TIME]))
+        fail(EXIT_USAGE, "--by takes no --save-model or --per-time; choose one group with --where");
+}
+
+/* The job can drop the other edges as it goes, unless they are still wanted: a shard holds every
+ * edge, and a matrix shows which pairs were not scored. */
+static bool job_takes_top(const invocation *call)
+{
+    return call->values[FLAG_BY] || !(call->values[FLAG_SHARD] ||
+                                      strcasecmp(value_or(call, FLAG_FORMAT, ""), "matrix") == 0);
 }
 
 typedef struct {
@@ -65,9 +95,13 @@ static void run(const invocation *call)
 {
     const grn_ranker *ranker = make_ranker(call, call->values[FLAG_SAVE_MODEL] != NULL);
     const shard part = call->values[FLAG_SHARD] ? parse_shard(call) : (shard){0};
+    check_groups(call);
     check_outputs(call);
     const double started = seconds_now();
     grn_job *job = make_job(call, ranker, read_dataset(call));
+    check(grn_job_set_groups(job, call->values[FLAG_BY]));
+    if (job_takes_top(call))
+        check(grn_job_set_top(job, count_or_zero(call, FLAG_TOP)));
     if (call->values[FLAG_DRY_RUN]) {
         print_forecast(call, job, seconds_now() - started);
         return;
@@ -80,8 +114,9 @@ static void run(const invocation *call)
     write_result(call, result);
     if (call->values[FLAG_SAVE_MODEL])
         check(grn_model_write(grn_result_model(result), call->values[FLAG_SAVE_MODEL]));
-    if (call->values[FLAG_PER_TIME])
-        write_per_time(call, result, call->values[FLAG_PER_TIME]);
+    const char *folder = value_or(call, FLAG_PER_GROUP, call->values[FLAG_PER_TIME]);
+    if (folder)
+        write_each(call, result, folder);
 }
 
 const subcommand infer_command = {
@@ -103,7 +138,8 @@ const subcommand infer_command = {
           "Do half of it, so that the same command resumes after a crash."}},
     .flags = TAKES(METHOD) | TAKES(SET) | TAKES_INPUT | TAKES_RUN | TAKES_NETWORK_OUTPUT |
              TAKES(SAVE_MODEL) | TAKES(PER_TIME) | TAKES(DEVICE) | TAKES(RECORD) |
-             TAKES(TOP_PER_TARGET) | TAKES(CHECKPOINT) | TAKES(SHARD) | TAKES(DRY_RUN),
+             TAKES(PER_GROUP) | TAKES(TOP_PER_TARGET) | TAKES(TOP_PER_REGULATOR) |
+             TAKES(CHECKPOINT) | TAKES(SHARD) | TAKES(DRY_RUN),
     .min_operands = 1,
     .max_operands = 1,
     .run = run,

@@ -62,6 +62,7 @@ void check_outputs(const invocation *call)
     choice_of(call, FLAG_FORMAT, "format");
     count_or_zero(call, FLAG_TOP);
     count_or_zero(call, FLAG_TOP_PER_TARGET);
+    count_or_zero(call, FLAG_TOP_PER_REGULATOR);
     protect(call, call->values[FLAG_MODEL]);
     protect(call, call->values[FLAG_KNOCKOUTS]);
     for (int i = 0; i < call->operand_count; i++)
@@ -79,6 +80,8 @@ void check_outputs(const invocation *call)
     }
     if (call->values[FLAG_PER_TIME])
         check_folder(call, call->values[FLAG_PER_TIME]);
+    if (call->values[FLAG_PER_GROUP])
+        check_folder(call, call->values[FLAG_PER_GROUP]);
 }
 
 void write_network_to(const invocation *call, const grn_network *network, const char *path)
@@ -94,7 +97,11 @@ void write_network(const invocation *call, const grn_network *network)
 
 void write_result(const invocation *call, const grn_result *result)
 {
-    write_network(call, grn_result_network(result));
+    if (call->values[FLAG_BY]) /* each group has had its own --top */
+        check(grn_network_write(grn_result_network(result), value_or(call, FLAG_OUTPUT, "-"),
+                                value_of(call, FLAG_FORMAT), 0));
+    else
+        write_network(call, grn_result_network(result));
     if (call->values[FLAG_RECORD])
         check(grn_context_write_text(call->ctx, call->values[FLAG_RECORD],
                                      grn_result_provenance(result)));

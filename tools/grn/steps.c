@@ -57,6 +57,7 @@ grn_job *make_job(const invocation *call, const grn_ranker *ranker, const grn_da
     check(grn_job_new(ranker, data, &job));
     own_job(job);
     check(grn_job_set_top_per_target(job, count_or_zero(call, FLAG_TOP_PER_TARGET)));
+    check(grn_job_set_top_per_regulator(job, count_or_zero(call, FLAG_TOP_PER_REGULATOR)));
     check(grn_job_set_checkpoint(job, call->values[FLAG_CHECKPOINT]));
     return job;
 }

@@ -1,5 +1,7 @@
 #include "io/datasets/formats.h"
 
+#include "io/datasets/genes.h"
+
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -77,5 +79,6 @@ grn_status grn_expression_read(grn_pool *pool, const char *path, const grn_reque
     if (request->by_id && !grn_facts_find(&reading.facts, "gene names"))
         grn_log(pool->ctx, GRN_LOG_NOTE,
                 "%s has one kind of gene name, so --gene-names changes nothing", reading.path);
+    GRN_TRY(grn_resolve_duplicates(&reading));
     return grn_reading_finish(pool, &reading, dataset);
 }

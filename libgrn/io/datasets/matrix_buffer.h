@@ -1,9 +1,12 @@
-/* Values on their way from a file to a dataset. They are rearranged where they lie, since they may
- * be most of the memory that there is. */
+/* Values on their way from a file to a dataset. */
 #ifndef GRN_IO_DATASETS_MATRIX_BUFFER_H
 #define GRN_IO_DATASETS_MATRIX_BUFFER_H
 
 #include "data/dataset.h"
+
+enum {
+    GRN_SPARSE_ENTRY_SIZE = sizeof(double) + sizeof(int32_t)
+};
 
 /* Smaller matrices are not made sparse, as there is little to save. */
 enum {
@@ -32,12 +35,5 @@ GRN_MUST_CHECK grn_status grn_matrix_buffer_add_row(grn_matrix_buffer *matrix,
                                                     const double *values);
 GRN_MUST_CHECK grn_status grn_matrix_buffer_add_first_row(grn_matrix_buffer *matrix,
                                                           const double *values);
-
-GRN_MUST_CHECK grn_status grn_matrix_buffer_transpose(grn_matrix_buffer *matrix);
-
-/* Moves each row to its place among `rows`, or drops it if that is -1. Rows with one place add up.
- * The places must first occur in rising order. */
-GRN_MUST_CHECK grn_status grn_matrix_buffer_merge_rows(grn_matrix_buffer *matrix,
-                                                       const int64_t *places, int64_t rows);
 
 #endif

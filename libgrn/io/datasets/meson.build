@@ -14,6 +14,7 @@ sources += files(
   'project.c',
   'reader.c',
   'reading.c',
+  'rearrange.c',
   'rows.c',
   'sheet.c',
   'sheet_join.c',

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "core/poll.h"
 #include "core/text.h"
 #include "data/derived.h"
-#include "exec/executor.h"
 
 typedef struct {
     int64_t count;

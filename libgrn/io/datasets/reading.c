@@ -2,9 +2,8 @@
 
 #include <math.h>
 
+#include "core/poll.h"
 #include "core/text.h"
-#include "exec/executor.h"
-#include "io/datasets/genes.h"
 
 enum {
     NAME_SIZE = 64 + sizeof(grn_sample) /* a name, its index and what is kept beside it */
@@ -126,7 +125,6 @@ grn_status grn_add_series_by_time(grn_dataset *dataset, int64_t first, const dou
 
 grn_status grn_reading_finish(grn_pool *pool, grn_reading *reading, grn_dataset **dataset)
 {
-    GRN_TRY(grn_resolve_duplicates(reading));
     for (int64_t gene = 0; gene < reading->genes->count; gene++) {
         GRN_TRY(grn_poll(pool->ctx));
         GRN_TRY(check_gene(reading, gene));

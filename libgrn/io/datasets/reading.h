@@ -2,7 +2,7 @@
 #ifndef GRN_IO_DATASETS_READING_H
 #define GRN_IO_DATASETS_READING_H
 
-#include "io/datasets/matrix_buffer.h"
+#include "io/datasets/rearrange.h"
 #include "io/table.h"
 
 /* These are in the order of the reader's options. */
@@ -80,7 +80,7 @@ GRN_MUST_CHECK grn_status grn_reading_note_orientation(grn_reading *reading,
  * genes-in may still turn it. */
 GRN_MUST_CHECK grn_status grn_reading_orient(grn_reading *reading, grn_orientation usual);
 
-/* Deals with duplicates, checks the values, and gives them to a dataset. If the request allows
+/* Checks the values, and gives them to a dataset. If the request allows
  * missing values, they are NaN there. */
 GRN_MUST_CHECK grn_status grn_reading_finish(grn_pool *pool, grn_reading *reading,
                                              grn_dataset **dataset);

@@ -1,6 +1,6 @@
 #include "io/datasets/sorter.h"
 
-#include "exec/executor.h"
+#include "core/poll.h"
 
 enum {
     MOST_BANDS = 256, /* that the cache serves well */

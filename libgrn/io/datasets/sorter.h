@@ -9,8 +9,7 @@
 #include "io/datasets/matrix_buffer.h"
 
 enum {
-    GRN_PAGE_ENTRIES = 512,
-    GRN_SPARSE_ENTRY_SIZE = sizeof(double) + sizeof(int32_t)
+    GRN_PAGE_ENTRIES = 512
 };
 
 typedef struct grn_band {

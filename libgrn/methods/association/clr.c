@@ -1,7 +1,7 @@
 /* Context likelihood of relatedness (Faith et al. 2007). */
 #include <math.h>
 
-#include "exec/executor.h"
+#include "core/poll.h"
 #include "methods/association/information.h"
 
 static const grn_option_spec OPTIONS[] = {GRN_INFORMATION_OPTIONS, {0}};
@@ -21,15 +21,17 @@ static void settle(double *sum, double *squares, int64_t count)
 }
 
 static grn_status measure_regulators(grn_pool *pool, const grn_associations *information,
-                                     bool count_self, backgrounds *found)
+                                     bool count_self, float *buffer, backgrounds *found)
 {
     const int64_t regulators = information->regulators.count;
     GRN_NEW(pool, found->means, regulators);
     GRN_NEW(pool, found->scales, regulators);
     for (int64_t gene = 0; gene < information->gene_count; gene++) {
+        const float *values;
         GRN_TRY(grn_poll(pool->ctx));
+        GRN_TRY(grn_associations_column(pool->ctx, information, gene, buffer, &values));
         for (int64_t r = 0; r < regulators; r++) {
-            const double value = (double)fabsf(information->values[gene * information->stride + r]);
+            const double value = (double)fabsf(values[r]);
             found->means[r] += value;
             found->scales[r] += value * value;
         }
@@ -40,12 +42,11 @@ static grn_status measure_regulators(grn_pool *pool, const grn_associations *inf
 }
 
 static void score_target(const grn_associations *information, backgrounds of_regulators,
-                         bool count_self, int64_t target, double *scores)
+                         bool count_self, int64_t target, const float *values, double *scores)
 {
     const int64_t regulators = information->regulators.count,
                   column = information->target_columns[target];
     const int64_t self = information->target_selves[target];
-    const float *values = information->values + column * information->stride;
     double mean = 0, scale = 0;
     if (regulators == information->gene_count && column < regulators) {
         /* A pair's two directions are then equal in theory; rounding must not rank one first. */
@@ -73,24 +74,28 @@ grn_status grn_score_in_context(const grn_run *run, const grn_associations *info
                                 bool count_self, bool has_signs, grn_network **network)
 {
     backgrounds of_regulators;
-    GRN_TRY(measure_regulators(run->pool, information, count_self, &of_regulators));
-    GRN_TRY(grn_run_network(run, network));
+    const int64_t count = information->regulators.count;
+    float *buffer;
+    grn_sink *sink;
+    GRN_NEW(run->pool, buffer, information->stride);
+    GRN_TRY(measure_regulators(run->pool, information, count_self, buffer, &of_regulators));
+    GRN_TRY(grn_run_sink(run, NULL, &sink));
     for (int64_t t = 0; t < run->data->targets.count; t++) {
+        const float *values;
         GRN_TRY(grn_poll(run->pool->ctx));
         if (information->target_columns[t] < 0)
             continue;
-        const int64_t count = information->regulators.count;
-        const float *values =
-            information->values + information->target_columns[t] * information->stride;
-        const grn_network_row row = grn_network_open_row(*network, t);
+        GRN_TRY(grn_associations_column(run->pool->ctx, information, information->target_columns[t],
+                                        buffer, &values));
+        const grn_row_buffer row = grn_sink_open_row(sink, t);
         double *scores = row.scores;
         int8_t *restrict signs = row.signs;
-        score_target(information, of_regulators, count_self, t, scores);
+        score_target(information, of_regulators, count_self, t, values, scores);
         for (int64_t r = 0; has_signs && r < count; r++)
             signs[r] = (int8_t)((scores[r] > 0) * ((values[r] > 0) - (values[r] < 0)));
-        grn_network_close_row(*network, t, information->regulators.places, count);
+        GRN_TRY(grn_sink_close_row(sink, t, information->regulators.places, count));
     }
-    return GRN_OK;
+    return grn_sink_finish(run->pool, sink, network);
 }
 
 static grn_status run_clr(const grn_run *run, const grn_options *options, grn_outcome *outcome)
@@ -110,7 +115,6 @@ const grn_method grn_method_clr = {
     .name = "clr",
     .summary = "Mutual information, corrected for each gene's background.",
     .options = OPTIONS,
-    .streams = true,
     .plan = plan_clr,
     .run = run_clr,
 };

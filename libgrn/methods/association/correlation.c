@@ -16,12 +16,7 @@ static grn_status run_correlation(const grn_run *run, const grn_options *options
                                      .scaling.kind = grn_option_int(options, ESTIMATOR)
                                                          ? GRN_SCALE_CENTRED_RANKS
                                                          : GRN_SCALE_Z_SCORES};
-    grn_design design;
-    grn_associations correlations;
-    GRN_TRY(grn_run_samples(run, options, run->pool, &design));
-    GRN_TRY(grn_associate(run->pool, options->owner, &design, estimator, GRN_WITH_TARGETS,
-                          &correlations));
-    return grn_network_of_associations(run, &correlations, true, &outcome->network);
+    return grn_score_by_association(run, options, estimator, true, &outcome->network);
 }
 
 static grn_status plan_correlation(const grn_run *run, const grn_options *options,
@@ -34,7 +29,6 @@ const grn_method grn_method_correlation = {
     .name = "correlation",
     .summary = "The size of the correlation over all samples, with its sign.",
     .options = OPTIONS,
-    .streams = true,
     .plan = plan_correlation,
     .run = run_correlation,
 };

@@ -19,21 +19,26 @@ enum {
     {"binning", GRN_OPTION_CHOICE, "equal-frequency", "equal-frequency|equal-width", "for empirical and miller-madow"}
 /* clang-format on */
 
-/* Over the run's samples, by the estimator that the options name. */
+/* The estimator that the options name. */
+GRN_MUST_CHECK grn_status grn_information_estimator(const grn_run *run, const grn_options *options,
+                                                    grn_estimator *estimator);
+
+/* By that estimator, over the run's samples. */
 GRN_MUST_CHECK grn_status grn_run_information(const grn_run *run, const grn_options *options,
                                               grn_partners partners, grn_associations *information);
 
-/* The plan of a method that holds associations, by any measure or by that estimator. */
+/* The plan of a method that holds associations, by any measure or by that estimator. With just the
+ * targets for partners, it is that of grn_score_by_association(). */
 GRN_MUST_CHECK grn_status grn_plan_associations(const grn_run *run, const grn_options *options,
                                                 grn_measure measure, grn_partners partners,
                                                 grn_footprint *need);
 GRN_MUST_CHECK grn_status grn_plan_information(const grn_run *run, const grn_options *options,
                                                grn_partners partners, grn_footprint *need);
 
-/* A network whose scores are the sizes of the associations, with their signs if `has_signs`. */
-GRN_MUST_CHECK grn_status grn_network_of_associations(const grn_run *run,
-                                                      const grn_associations *associations,
-                                                      bool has_signs, grn_network **network);
+/* Scores each pair by the size of its association, with the sign if `has_signs`. */
+GRN_MUST_CHECK grn_status grn_score_by_association(const grn_run *run, const grn_options *options,
+                                                   grn_estimator estimator, bool has_signs,
+                                                   grn_network **network);
 
 bool grn_information_has_signs(const grn_options *options);
 

@@ -21,8 +21,12 @@ static grn_status run_tlclr(const grn_run *run, const grn_options *options, grn_
     grn_design design;
     grn_associations information;
     GRN_TRY(grn_run_design(run, options, run->pool, &design));
-    GRN_TRY(grn_associate(run->pool, options->owner, &design, estimator, GRN_WITH_ALL_GENES,
-                          &information));
+    const grn_association_request request = {.name = options->owner,
+                                             .design = &design,
+                                             .estimator = estimator,
+                                             .partners = GRN_WITH_ALL_GENES,
+                                             .resident = run->retention.resident};
+    GRN_TRY(grn_associate(run->pool, &request, &information));
     return grn_score_in_context(run, &information, true, false, &outcome->network);
 }
 
@@ -35,7 +39,6 @@ const grn_method grn_method_tlclr = {
     .name = "tlclr",
     .summary = "Time-lagged mutual information, corrected for each gene's background.",
     .options = OPTIONS,
-    .streams = true,
     .plan = plan_tlclr,
     .run = run_tlclr,
 };

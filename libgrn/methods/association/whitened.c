@@ -3,6 +3,8 @@
  * each target borrow from the genes most like it, which tend to share its regulators. */
 #include <math.h>
 
+#include "core/best.h"
+#include "data/rows.h"
 #include "exec/executor.h"
 #include "methods/association/information.h"
 #include "methods/association/whitening.h"
@@ -21,6 +23,7 @@ static const grn_option_spec OPTIONS[] = {
 
 enum {
     TILE = 128,
+    MAX_NEIGHBOURS = 100,
     MAX_SAMPLES = 8192
 };
 
@@ -31,6 +34,7 @@ typedef struct {
 
 /* Columns are the genes that vary. */
 typedef struct {
+    grn_context *ctx;
     grn_varying genes;
     int64_t *column_of; /* by gene */
     grn_whitening whitening;
@@ -51,14 +55,12 @@ static grn_status prepare(const void *argument, grn_worker *worker)
 static void find_neighbours(const float *correlations, int64_t columns, neighbour *best,
                             int64_t count)
 {
-    for (int32_t column = 0; count > 0 && column < columns; column++) {
-        int64_t place = count - 1;
-        if (correlations[column] <= best[place].correlation)
-            continue;
-        for (; place > 0 && best[place - 1].correlation < correlations[column]; place--)
-            best[place] = best[place - 1];
-        best[place] = (neighbour){correlations[column], column};
-    }
+    grn_entry room[MAX_NEIGHBOURS];
+    grn_best nearest = grn_best_start(room, count);
+    for (int64_t column = 0; column < columns; column++)
+        grn_best_offer(&nearest, (double)correlations[column], column);
+    for (int64_t i = 0, found = grn_best_sort(&nearest); i < found; i++)
+        best[i] = (neighbour){(float)room[i].value, (int32_t)room[i].index};
 }
 
 static int64_t columns_in(const whitened_job *job, int64_t unit)
@@ -103,18 +105,18 @@ static grn_status keep_tile(void *argument, int64_t unit, const void *bytes, int
 {
     (void)size;
     const whitened_job *job = argument;
-    const int64_t count = columns_in(job, unit), stride = job->correlations.stride;
+    const int64_t count = columns_in(job, unit),
+                  column_size = job->correlations.stride * (int64_t)sizeof(float);
     const neighbour *neighbours = bytes;
     GRN_COPY(job->neighbours + unit * TILE * job->neighbour_count, neighbours,
              count * job->neighbour_count);
-    GRN_COPY(job->correlations.values + unit * TILE * stride,
-             neighbours + count * job->neighbour_count, count * stride);
-    return GRN_OK;
+    return grn_spool_write(job->ctx, job->correlations.values, unit * TILE * column_size,
+                           neighbours + count * job->neighbour_count, count * column_size);
 }
 
 /* Every gene is a target of the design's data. */
 static grn_status correlate(grn_pool *pool, const grn_design *design, double ridge,
-                            whitened_job *job)
+                            int64_t resident, whitened_job *job)
 {
     GRN_SCRATCH(scratch, pool->ctx);
     const grn_dataset *data = design->data;
@@ -127,7 +129,8 @@ static grn_status correlate(grn_pool *pool, const grn_design *design, double rid
     out->target_columns = job->column_of;
     out->gene_count = job->genes.count;
     out->stride = out->regulators.count;
-    GRN_NEW(pool, out->values, grn_product(out->gene_count, out->stride));
+    GRN_TRY(grn_spool_new(pool, grn_product(out->gene_count, out->stride * (int64_t)sizeof(float)),
+                          resident, &out->values));
     GRN_NEW(pool, job->neighbours, out->gene_count * job->neighbour_count);
     if (out->stride == 0)
         return GRN_OK;
@@ -145,62 +148,84 @@ static grn_status correlate(grn_pool *pool, const grn_design *design, double rid
     return grn_execute(pool->ctx, &stage);
 }
 
+/* What borrowing needs. Each array has room for the regulators. */
+typedef struct {
+    const grn_network *of_genes; /* clr's scores, with every gene as a target */
+    grn_row_reader *reader;
+    double *sums, *weights;
+    float *correlations;
+} lenders;
+
 /* A weighted mean, in which the target counts as 1 and a neighbour as its squared correlation. A
- * neighbour has no say on its own edge. `sums` and `weights` have room for the regulators. */
-static void borrow(const whitened_job *job, const grn_network *of_genes, int64_t gene,
-                   double *restrict sums, double *restrict weights, grn_network_row row)
+ * neighbour has no say on its own edge. */
+static grn_status borrow(const whitened_job *job, const lenders *from, int64_t gene,
+                         grn_row_buffer row)
 {
     const grn_associations *correlations = &job->correlations;
-    const int64_t column = job->column_of[gene], width = of_genes->width;
+    const int64_t column = job->column_of[gene], width = from->of_genes->regulators->count,
+                  *self = from->of_genes->self;
     const neighbour *first = job->neighbours + column * job->neighbour_count;
-    double total = 1;
-    GRN_COPY(sums, of_genes->scores + gene * width, width);
+    double *restrict sums = from->sums, *restrict weights = from->weights, total = 1;
+    grn_row lent;
+    GRN_TRY(grn_read_whole_row(from->reader, gene, &lent));
+    GRN_COPY(sums, lent.scores, width);
     GRN_ZERO(weights, width);
     for (const neighbour *near = first; near < first + job->neighbour_count; near++) {
         const int64_t other = job->genes.genes[near->column];
         const double weight = (double)(near->correlation * near->correlation);
+        GRN_TRY(grn_read_whole_row(from->reader, other, &lent));
         for (int64_t r = 0; r < width; r++)
-            sums[r] += weight * of_genes->scores[other * width + r];
+            sums[r] += weight * lent.scores[r];
         total += weight;
-        if (of_genes->self[other] >= 0)
-            weights[of_genes->self[other]] -= weight;
+        if (self[other] >= 0)
+            weights[self[other]] -= weight;
     }
-    const float *values = correlations->values + column * correlations->stride;
+    const float *values;
+    GRN_TRY(grn_associations_column(job->ctx, correlations, column, from->correlations, &values));
     for (int64_t r = 0; r < correlations->stride; r++) {
         const int64_t place = correlations->regulators.places[r];
-        const double score =
-            place == of_genes->self[gene] ? 0 : sums[place] / (total + weights[place]);
+        const double score = place == self[gene] ? 0 : sums[place] / (total + weights[place]);
         row.scores[r] = score;
         row.signs[r] = (int8_t)((score > 0) * grn_sign_of((double)values[r]));
     }
+    return GRN_OK;
 }
 
 static grn_status run_whitened(const grn_run *run, const grn_options *options, grn_outcome *outcome)
 {
     GRN_SCRATCH(pool, run->pool->ctx);
+    const int64_t regulators = run->data->regulators.count;
     grn_dataset whole = *run->data; /* a neighbour need not be a target */
     whole.targets = whole.all;
-    const grn_run on_whole = {.pool = &pool, .data = &whole, .resample = run->resample};
-    whitened_job job = {.neighbour_count = grn_option_int(options, NEIGHBOURS)};
+    const grn_run on_whole = {.pool = &pool,
+                              .data = &whole,
+                              .resample = run->resample,
+                              .retention.resident = run->retention.resident};
+    whitened_job job = {.ctx = pool.ctx, .neighbour_count = grn_option_int(options, NEIGHBOURS)};
     grn_design design;
     grn_network *of_genes;
     GRN_TRY(grn_run_samples(&on_whole, options, &pool, &design));
-    GRN_TRY(correlate(&pool, &design, grn_option_real(options, RIDGE), &job));
+    GRN_TRY(
+        correlate(&pool, &design, grn_option_real(options, RIDGE), run->retention.resident, &job));
     GRN_TRY(grn_score_in_context(&on_whole, &job.correlations, false, false, &of_genes));
-    GRN_TRY(grn_run_network(run, &outcome->network));
-    double *room;
-    GRN_NEW(&pool, room, 2 * of_genes->width);
+
+    lenders from = {.of_genes = of_genes};
+    grn_sink *sink;
+    GRN_TRY(grn_row_reader_new(&pool, of_genes, &from.reader));
+    GRN_NEW(&pool, from.sums, regulators);
+    GRN_NEW(&pool, from.weights, regulators);
+    GRN_NEW(&pool, from.correlations, regulators);
+    GRN_TRY(grn_run_sink(run, NULL, &sink));
     for (int64_t t = 0; t < run->data->targets.count; t++) {
         GRN_TRY(grn_poll(pool.ctx));
         const int64_t gene = run->data->targets.genes[t];
         if (job.column_of[gene] < 0)
             continue;
-        borrow(&job, of_genes, gene, room, room + of_genes->width,
-               grn_network_open_row(outcome->network, t));
-        grn_network_close_row(outcome->network, t, job.correlations.regulators.places,
-                              job.correlations.stride);
+        GRN_TRY(borrow(&job, &from, gene, grn_sink_open_row(sink, t)));
+        GRN_TRY(grn_sink_close_row(sink, t, job.correlations.regulators.places,
+                                   job.correlations.stride));
     }
-    return GRN_OK;
+    return grn_sink_finish(run->pool, sink, &outcome->network);
 }
 
 static grn_status plan_whitened(const grn_run *run, const grn_options *options, grn_footprint *need)
@@ -213,7 +238,10 @@ static grn_status plan_whitened(const grn_run *run, const grn_options *options, 
                         MAX_SAMPLES, size.rows);
     const double pairs = size.regulators * size.genes, values = 4 * (size.genes + TILE) * size.rows;
     const double whitening = 2 * values + 4 * size.rows * (size.rows + 3 * TILE);
-    need->shared += 4 * pairs + fmax(whitening - need->result, GRN_PAIR_BYTES * pairs);
+    const grn_retention whole = {.resident = run->retention.resident};
+    need->shared += grn_spool_bytes(4 * pairs, whole.resident) +
+                    fmax(whitening - grn_run_sink_bytes(run, 0).peak,
+                         grn_bytes_of_sink(size.regulators, size.genes, 0, whole).peak);
     need->worker += 4 * TILE * (size.genes + size.regulators);
     return GRN_OK;
 }
@@ -222,7 +250,6 @@ const grn_method grn_method_whitened = {
     .name = "whitened",
     .summary = "For compendia: clr on what correlation is left once shared causes are shrunk.",
     .options = OPTIONS,
-    .streams = true,
     .plan = plan_whitened,
     .run = run_whitened,
 };

@@ -2,7 +2,9 @@
  * cross-validated lasso on the regulators that another ranker puts first. */
 #include <math.h>
 
+#include "core/best.h"
 #include "core/summary.h"
+#include "data/rows.h"
 #include "exec/executor.h"
 #include "methods/inferelator/lasso_cv.h"
 #include "methods/method.h"
@@ -46,6 +48,7 @@ typedef struct {
 typedef struct {
     grn_lasso_cv *lasso;
     grn_design_column column;
+    grn_row_reader *source;
     grn_entry *best;
     const double **columns;
 } fit_scratch;
@@ -61,31 +64,23 @@ static grn_status prepare(const void *argument, grn_worker *worker)
     fit_scratch *scratch;
     GRN_NEW(&worker->pool, scratch, 1);
     worker->scratch = scratch;
-    GRN_NEW(&worker->pool, scratch->best, job->candidates + 1);
+    GRN_TRY(grn_row_reader_new(&worker->pool, job->source, &scratch->source));
+    GRN_NEW(&worker->pool, scratch->best, job->candidates);
     GRN_NEW(&worker->pool, scratch->columns, job->candidates);
     GRN_TRY(grn_design_column_init(&worker->pool, &job->design, &scratch->column));
     return grn_lasso_cv_new(&worker->pool, job->candidates, job->design.weights, job->design.count,
                             job->folds, &scratch->lasso);
 }
 
-static int64_t choose_candidates(const fit_job *job, int64_t target, grn_entry *best)
+static int64_t choose_candidates(const fit_job *job, const double *scores, grn_entry *room)
 {
-    const int64_t regulators = job->data->regulators.count;
-    const double *scores = job->source->scores + target * regulators;
-    int64_t count = 0;
-    double to_beat = 0;
-    for (int64_t i = 0; i < regulators; i++) {
-        const int64_t r = job->by_name[i];
-        if (!(scores[r] > to_beat) || job->spreads[r].deviation == 0)
-            continue;
-        int64_t place = count;
-        for (; place > 0 && best[place - 1].value < scores[r]; place--)
-            best[place] = best[place - 1];
-        best[place] = (grn_entry){scores[r], r};
-        count += count < job->candidates;
-        if (count == job->candidates)
-            to_beat = best[count - 1].value;
-    }
+    grn_best best = grn_best_start(room, job->candidates);
+    for (int64_t i = 0; i < job->data->regulators.count; i++)
+        if (job->spreads[job->by_name[i]].deviation != 0)
+            grn_best_offer(&best, scores[job->by_name[i]], i);
+    const int64_t count = grn_best_sort(&best);
+    for (int64_t i = 0; i < count; i++)
+        room[i].index = job->by_name[room[i].index];
     return count;
 }
 
@@ -96,7 +91,9 @@ static grn_status fit_target(const fit_job *job, int64_t target, fit_scratch *sc
     double *response =
         grn_design_response(design, job->data->targets.genes[target], &scratch->column);
     const grn_spread spread = grn_standardise(response, design->weights, design->count);
-    const int64_t count = choose_candidates(job, target, scratch->best);
+    grn_row ranked;
+    GRN_TRY(grn_read_whole_row(scratch->source, target, &ranked));
+    const int64_t count = choose_candidates(job, ranked.scores, scratch->best);
     out->equation.intercept = spread.mean;
     if (count == 0 || spread.deviation == 0)
         return GRN_OK;
@@ -174,27 +171,34 @@ static grn_status load_predictors(grn_pool *pool, fit_job *job)
 static grn_status collect(const grn_run *run, const fit_job *job, void *fits, grn_outcome *outcome)
 {
     const grn_dataset *data = run->data;
-    GRN_TRY(grn_run_network(run, &outcome->network));
+    grn_sink *sink;
+    grn_row_reader *source;
+    GRN_TRY(grn_run_sink(run, NULL, &sink));
+    GRN_TRY(grn_row_reader_new(run->pool, run->source, &source));
     GRN_TRY(grn_model_new(run->pool, data->genes, job->design.tau, &outcome->model));
     for (int64_t t = 0; t < data->targets.count; t++) {
         const target_fit *fit = fit_at(job, fits, t);
         GRN_TRY(grn_poll(run->pool->ctx));
+        const grn_row_buffer row = grn_sink_open_row(sink, t);
         outcome->model->equations[data->targets.genes[t]] = fit->equation;
         for (int64_t i = 0; i < fit->count; i++) {
             const int64_t r = fit->weights[i].regulator;
             const double b = fit->weights[i].coefficient;
-            grn_network_set(outcome->network, r, t, fit->weights[i].score, grn_sign_of(b));
+            row.scores[r] = fabs(fit->weights[i].score);
+            row.signs[r] = grn_value_sign(fit->weights[i].score, grn_sign_of(b));
             GRN_TRY(
                 grn_model_add_term(outcome->model, (grn_term){data->regulators.genes[r],
                                                               data->targets.genes[t], b, b, b, 1}));
         }
         /* What the source did not score was never tried. */
-        for (int64_t cell = t * data->regulators.count; cell < (t + 1) * data->regulators.count;
-             cell++)
-            if (isnan(run->source->scores[cell]))
-                outcome->network->scores[cell] = (double)NAN;
+        grn_row ranked;
+        GRN_TRY(grn_read_whole_row(source, t, &ranked));
+        for (int64_t r = 0; r < ranked.count; r++)
+            if (isnan(ranked.scores[r]))
+                row.scores[r] = (double)NAN;
+        GRN_TRY(grn_sink_close_row(sink, t, NULL, ranked.count));
     }
-    return GRN_OK;
+    return grn_sink_finish(run->pool, sink, &outcome->network);
 }
 
 static grn_status run_inferelator(const grn_run *run, const grn_options *options,
@@ -237,6 +241,7 @@ static grn_status plan_inferelator(const grn_run *run, const grn_options *option
     need->result += model;
     need->shared += 8 * size.regulators * size.rows + 24 * (candidates + 1) * size.targets;
     need->worker +=
+        GRN_PAIR_BYTES * size.regulators +
         8 * padded * (size.rows + padded * (double)(grn_option_int(options, FOLDS) + 4));
     return GRN_OK;
 }

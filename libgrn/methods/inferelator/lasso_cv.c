@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "exec/executor.h"
+#include "core/poll.h"
 #include "methods/inferelator/lars.h"
 
 enum {

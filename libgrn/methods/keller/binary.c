@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/order.h"
-#include "exec/executor.h"
+#include "core/poll.h"
 
 static grn_status find_twins(grn_context *ctx, int64_t rows, grn_binary *binary)
 {

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "exec/executor.h"
+#include "core/poll.h"
 #include "stats/blas.h"
 
 enum {

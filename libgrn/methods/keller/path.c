@@ -192,8 +192,8 @@ static grn_status walk_path(grn_context *ctx, path_job *job)
 }
 
 /* Any split of a coefficient among twins is as good, and only an even one favours none of them. */
-static void share_among_twins(const grn_keller_problem *problem, int64_t time, int64_t target,
-                              grn_coefficient term, grn_keller_term_fn take, void *user)
+static grn_status share_among_twins(const grn_keller_problem *problem, int64_t time, int64_t target,
+                                    grn_coefficient term, grn_keller_term_fn take, void *user)
 {
     const grn_binary *binary = &problem->binary;
     const int64_t self = own_regulator(problem, target);
@@ -204,8 +204,9 @@ static void share_among_twins(const grn_keller_problem *problem, int64_t time, i
         const float turn =
             binary->values[twin * binary->stride] * binary->values[term.variable * binary->stride];
         if (twin != self)
-            take(user, time, twin, target, (double)(turn * term.value) / twins);
+            GRN_TRY(take(user, time, twin, target, (double)(turn * term.value) / twins));
     }
+    return GRN_OK;
 }
 
 grn_status grn_keller_solve(grn_context *ctx, const grn_keller_problem *problem,
@@ -225,8 +226,9 @@ grn_status grn_keller_solve(grn_context *ctx, const grn_keller_problem *problem,
         for (int64_t i = 0; i < targets_in(&job, unit); i++)
             for (const grn_coefficient *end = term + block->counts[i]; term < end; term++)
                 if (term->value != 0)
-                    share_among_twins(problem, unit / job.blocks,
-                                      unit % job.blocks * GRN_KELLER_BLOCK + i, *term, take, user);
+                    GRN_TRY(share_among_twins(problem, unit / job.blocks,
+                                              unit % job.blocks * GRN_KELLER_BLOCK + i, *term, take,
+                                              user));
     }
     return GRN_OK;
 }

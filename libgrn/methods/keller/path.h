@@ -22,8 +22,8 @@ typedef struct grn_keller_problem {
 
 /* Takes one coefficient that is not 0. The regulator is one of the problem's, and so is the target.
  */
-typedef void (*grn_keller_term_fn)(void *user, int64_t time, int64_t regulator, int64_t target,
-                                   double value);
+typedef grn_status (*grn_keller_term_fn)(void *user, int64_t time, int64_t regulator,
+                                         int64_t target, double value);
 
 GRN_MUST_CHECK grn_status grn_keller_solve(grn_context *ctx, const grn_keller_problem *problem,
                                            grn_keller_term_fn take, void *user, double *penalty);

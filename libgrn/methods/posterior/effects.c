@@ -1,8 +1,11 @@
-#include "methods/posterior/effects.h"
-
+/* Single knock-outs without their noise, from which a model can predict multiple ones. Each change
+ * is shrunk by the chance that it is real. That is larger for a gene whose regulators changed, by a
+ * network of probabilities. */
 #include <math.h>
 
-#include "exec/executor.h"
+#include "core/poll.h"
+#include "data/rows.h"
+#include "methods/method.h"
 #include "methods/posterior/noise.h"
 
 enum {
@@ -23,17 +26,21 @@ typedef struct {
 static grn_status list_edges(grn_pool *pool, const grn_network *network, shrinker *work)
 {
     const grn_dataset *data = work->noise.data;
-    const int64_t regulators = data->regulators.count;
     int64_t capacity = 0;
+    grn_row_reader *reader;
     GRN_GROW(pool, work->edges, capacity, 1);
-    for (int64_t cell = 0; cell < network->cells; cell++) {
-        if (!(network->scores[cell] > FAINTEST_EDGE))
-            continue;
-        GRN_GROW(pool, work->edges, capacity, work->edge_count + 1);
-        work->edges[work->edge_count++] =
-            (grn_term){.regulator = data->regulators.genes[cell % regulators],
-                       .target = data->targets.genes[cell / regulators],
-                       .coefficient = network->scores[cell]};
+    GRN_TRY(grn_row_reader_new(pool, network, &reader));
+    for (int64_t t = 0; t < data->targets.count; t++) {
+        grn_row row;
+        GRN_TRY(grn_read_whole_row(reader, t, &row));
+        for (int64_t r = 0; r < row.count; r++) {
+            if (!(row.scores[r] > FAINTEST_EDGE))
+                continue;
+            GRN_GROW(pool, work->edges, capacity, work->edge_count + 1);
+            work->edges[work->edge_count++] = (grn_term){.regulator = data->regulators.genes[r],
+                                                         .target = data->targets.genes[t],
+                                                         .coefficient = row.scores[r]};
+        }
     }
     return GRN_OK;
 }
@@ -66,10 +73,14 @@ static void shrink(const shrinker *work, int64_t knocked, double *profile)
     }
 }
 
-grn_status grn_model_use_effects(grn_model *model, const grn_dataset *data,
-                                 const grn_network *network)
+/* It leaves the model as it is if the data have too few knock-outs and wild types to show their
+ * noise. */
+static grn_status run_effects(const grn_run *run, const grn_options *options, grn_outcome *outcome)
 {
-    GRN_SCRATCH(pool, model->object.pool.ctx);
+    (void)options;
+    GRN_SCRATCH(pool, run->pool->ctx);
+    const grn_dataset *data = run->data;
+    grn_model *model = outcome->model = run->model;
     const int64_t genes = data->genes->count;
     shrinker work = {0};
     double *levels, *scratch;
@@ -77,7 +88,7 @@ grn_status grn_model_use_effects(grn_model *model, const grn_dataset *data,
     if (work.noise.quiet_count == 0)
         return GRN_OK;
     GRN_TRY(grn_knockouts_measure(&model->object.pool, data, &model->knockouts));
-    GRN_TRY(list_edges(&pool, network, &work));
+    GRN_TRY(list_edges(&pool, run->source, &work));
     GRN_NEW(&pool, levels, data->samples->count);
     GRN_NEW(&pool, scratch, data->samples->count);
     GRN_NEW(&pool, work.spreads, genes);
@@ -95,3 +106,6 @@ grn_status grn_model_use_effects(grn_model *model, const grn_dataset *data,
     model->combines_effects = true;
     return GRN_OK;
 }
+
+/* A step of auto's, which gives no network, and which users cannot name. */
+const grn_method grn_method_effects = {.name = "effects", .run = run_effects};

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/order.h"
-#include "exec/executor.h"
+#include "core/poll.h"
 
 enum {
     FEWEST = 8 /* values for a spread */

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "exec/executor.h"
+#include "core/poll.h"
 
 static const double LEAST_RISE = 1.2, STANDARD_ERRORS = 3; /* a rise in the mean squared step */
 

@@ -2,9 +2,10 @@
  * targets share what they found: how many edges each regulator has, and how slowly mRNA decays. */
 #include <math.h>
 
-#include "data/edges.h"
+#include "data/bands.h"
 #include "exec/executor.h"
 #include "methods/method.h"
+#include "methods/posterior/fdr.h"
 #include "methods/posterior/target.h"
 
 enum {
@@ -55,7 +56,9 @@ typedef struct {
     grn_posterior_round round;
     grn_target_belief *beliefs, *next;
     double *log_odds;
-    grn_network *network;
+    grn_context *ctx;
+    grn_spool *probabilities; /* signed floats, as [target][regulator that varies] */
+    float *buffer;            /* for one target of those */
 } posterior_job;
 
 static grn_status prepare(const void *argument, grn_worker *worker)
@@ -69,13 +72,18 @@ static grn_status prepare(const void *argument, grn_worker *worker)
 
 static int64_t targets_in(const posterior_job *job, int64_t unit)
 {
-    return GRN_MIN(GRN_POSTERIOR_BLOCK, job->network->targets->count - unit * GRN_POSTERIOR_BLOCK);
+    return GRN_MIN(GRN_POSTERIOR_BLOCK,
+                   job->rows.design.data->targets.count - unit * GRN_POSTERIOR_BLOCK);
+}
+
+static int64_t row_size(const posterior_job *job)
+{
+    return job->rows.regulators.count * (int64_t)sizeof(float);
 }
 
 static int64_t block_size(const posterior_job *job, int64_t unit)
 {
-    return targets_in(job, unit) * ((int64_t)sizeof(grn_target_belief) +
-                                    job->rows.regulators.count * (int64_t)sizeof(float));
+    return targets_in(job, unit) * ((int64_t)sizeof(grn_target_belief) + row_size(job));
 }
 
 /* Gives the beliefs, and then the signed probabilities. */
@@ -109,12 +117,18 @@ static grn_status keep_block(void *argument, int64_t unit, const void *bytes, in
     const posterior_job *job = argument;
     const int64_t first = unit * GRN_POSTERIOR_BLOCK, count = targets_in(job, unit);
     const grn_target_belief *beliefs = bytes;
-    const float *probability = (const void *)(beliefs + count);
     GRN_COPY(job->next + first, beliefs, count);
-    for (int64_t t = first; t < first + count; t++)
-        for (int64_t r = 0; r < job->rows.regulators.count; r++)
-            grn_network_set(job->network, job->rows.regulators.places[r], t, (double)*probability++,
-                            GRN_SIGN_POSITIVE);
+    return grn_spool_write(job->ctx, job->probabilities, first * row_size(job), beliefs + count,
+                           count * row_size(job));
+}
+
+static grn_status read_target(const posterior_job *job, int64_t target, const float **probabilities)
+{
+    const void *bytes;
+    GRN_TRY(grn_poll(job->ctx));
+    GRN_TRY(grn_spool_read(job->ctx, job->probabilities, target * row_size(job), row_size(job),
+                           job->buffer, &bytes));
+    *probabilities = bytes;
     return GRN_OK;
 }
 
@@ -124,15 +138,16 @@ static double log_odds_of(double rate)
     return log(rate / (1 - rate));
 }
 
-static grn_status estimate_hubs(grn_context *ctx, posterior_job *job, double targets)
+static grn_status estimate_hubs(posterior_job *job, double targets)
 {
     const grn_varying *regulators = &job->rows.regulators;
     double *degrees = job->log_odds, mean = 0;
     GRN_ZERO(degrees, regulators->count);
-    for (int64_t first = 0; first < job->network->cells; first += job->network->regulators->count) {
-        GRN_TRY(grn_poll(ctx));
+    for (int64_t t = 0; t < job->rows.design.data->targets.count; t++) {
+        const float *probabilities;
+        GRN_TRY(read_target(job, t, &probabilities));
         for (int64_t r = 0; r < regulators->count; r++)
-            degrees[r] += job->network->scores[first + regulators->places[r]];
+            degrees[r] += (double)fabsf(probabilities[r]);
     }
     for (int64_t r = 0; r < regulators->count; r++)
         mean += degrees[r] / (double)regulators->count;
@@ -152,7 +167,7 @@ static void set_worth(posterior_job *job, double persistence)
 static grn_status pool_beliefs(grn_context *ctx, posterior_job *job)
 {
     GRN_SCRATCH(pool, ctx);
-    const int64_t targets = job->network->targets->count;
+    const int64_t targets = job->rows.design.data->targets.count;
     double *persistences;
     int64_t count = 0;
     GRN_NEW(&pool, persistences, targets);
@@ -167,34 +182,36 @@ static grn_status pool_beliefs(grn_context *ctx, posterior_job *job)
     for (int64_t t = 0; t < targets; t++)
         job->beliefs[t].persistence = (job->beliefs[t].persistence + persistence) / 2;
     set_worth(job, persistence);
-    return estimate_hubs(ctx, job, (double)count);
+    return estimate_hubs(job, (double)count);
 }
 
-typedef struct {
-    grn_context *ctx;
-    grn_network *network;
-    double *rates, limit;
-    double count, false_edges;
-} discoveries;
-
-/* Tied edges stand or fall together. */
-static grn_status add_discoveries(void *user, const grn_entry *edges, int64_t count)
+/* Pairs that are less likely than `least` score 0. The network belongs to `pool`. */
+static grn_status make_network(const grn_run *run, const posterior_job *job, double least,
+                               grn_pool *pool, grn_network **network)
 {
-    discoveries *so_far = user;
-    for (int64_t start = 0, end; start < count; start = end) {
-        end = grn_tie_end(edges, start, count);
-        so_far->count += (double)(end - start);
-        so_far->false_edges += (double)(end - start) * (1 - edges[start].value);
-        const double rate = so_far->false_edges / so_far->count;
-        for (int64_t i = start; i < end; i++) {
-            GRN_TRY(grn_poll_at(so_far->ctx, i));
-            so_far->rates[edges[i].index] = rate <= so_far->limit ? rate : 0;
-            if (rate > so_far->limit)
-                so_far->network->scores[edges[i].index] = so_far->network->signs[edges[i].index] =
-                    0;
-        }
+    const grn_varying *regulators = &job->rows.regulators;
+    grn_run own = *run;
+    grn_sink *sink;
+    double *values;
+    own.pool = pool;
+    GRN_NEW(pool, values, regulators->count);
+    GRN_TRY(grn_run_sink(&own, NULL, &sink));
+    for (int64_t t = 0; t < run->data->targets.count; t++) {
+        const float *probabilities;
+        GRN_TRY(read_target(job, t, &probabilities));
+        for (int64_t r = 0; r < regulators->count; r++)
+            values[r] = (double)fabsf(probabilities[r]) >= least ? (double)probabilities[r] : 0;
+        GRN_TRY(grn_put_signed_row(sink, t, values, regulators->places, regulators->count));
     }
-    return GRN_OK;
+    return grn_sink_finish(pool, sink, network);
+}
+
+static grn_status find_cut(const grn_run *run, const posterior_job *job, double rate, double *least)
+{
+    GRN_SCRATCH(pool, job->ctx);
+    grn_network *uncut;
+    GRN_TRY(make_network(run, job, 0, &pool, &uncut));
+    return grn_fdr_cut(job->ctx, uncut, rate, least);
 }
 
 static grn_status start_job(const grn_run *run, const grn_options *options, grn_pool *pool,
@@ -211,6 +228,9 @@ static grn_status start_job(const grn_run *run, const grn_options *options, grn_
     GRN_NEW(pool, job->beliefs, data->targets.count);
     GRN_NEW(pool, job->next, data->targets.count);
     GRN_NEW(pool, job->log_odds, regulators);
+    GRN_NEW(pool, job->buffer, regulators);
+    GRN_TRY(grn_spool_new(pool, grn_product(data->targets.count, row_size(job)),
+                          run->retention.resident, &job->probabilities));
     for (int64_t r = 0; r < regulators; r++)
         job->log_odds[r] = log_odds_of(fmin(FIRST_DEGREE / (double)regulators, 0.3));
     job->round = (grn_posterior_round){
@@ -228,9 +248,8 @@ static grn_status run_posterior(const grn_run *run, const grn_options *options,
                                 grn_outcome *outcome)
 {
     GRN_SCRATCH(pool, run->pool->ctx);
-    posterior_job job = {0};
+    posterior_job job = {.ctx = pool.ctx};
     GRN_TRY(start_job(run, options, &pool, &job));
-    GRN_TRY(grn_run_network(run, &job.network));
     const grn_stage stage = {.name = "posterior",
                              .units = grn_blocks(run->data->targets.count, GRN_POSTERIOR_BLOCK),
                              .job = &job,
@@ -245,11 +264,10 @@ static grn_status run_posterior(const grn_run *run, const grn_options *options,
         GRN_TRY(grn_execute(pool.ctx, &stage));
         GRN_TRY(pool_beliefs(pool.ctx, &job));
     }
-    outcome->network = job.network;
-    discoveries found = {
-        .ctx = pool.ctx, .network = job.network, .limit = grn_option_real(options, FDR)};
-    GRN_TRY(grn_network_add_column(job.network, "fdr", &found.rates));
-    return grn_visit_edges(pool.ctx, job.network, 0, add_discoveries, &found);
+    double least = 0;
+    if (grn_option_real(options, FDR) < 1)
+        GRN_TRY(find_cut(run, &job, grn_option_real(options, FDR), &least));
+    return make_network(run, &job, least, run->pool, &outcome->network);
 }
 
 static grn_status plan_posterior(const grn_run *run, const grn_options *options,
@@ -260,9 +278,11 @@ static grn_status plan_posterior(const grn_run *run, const grn_options *options,
     const double pairs = grn_run_pairs(run),
                  columns =
                      2 * fmin((double)grn_option_int(options, CANDIDATES), size.regulators) + 34;
-    need->result += 8 * pairs;
     need->shared += 8 * size.regulators * size.rows + 2 * sizeof(grn_target_belief) * size.targets +
-                    grn_sorting_bytes(pairs);
+                    grn_spool_bytes(4 * pairs, run->retention.resident);
+    if (grn_option_real(options, FDR) < 1)
+        need->shared += grn_bytes_of_visiting_scores(
+            pairs, grn_spills(GRN_PAIR_BYTES * pairs, run->retention.resident));
     need->worker += 4 * columns * (size.rows + 2 * columns) +
                     GRN_POSTERIOR_BLOCK * (36 * size.rows + 20 * size.regulators);
     return GRN_OK;
@@ -276,4 +296,5 @@ const grn_method grn_method_posterior = {
     .uses_prior = true,
     .plan = plan_posterior,
     .run = run_posterior,
+    .annotate = grn_add_fdr,
 };

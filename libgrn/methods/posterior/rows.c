@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/order.h"
-#include "exec/executor.h"
+#include "core/poll.h"
 #include "methods/posterior/phases.h"
 
 /* Protein lags behind mRNA, so a step is driven mostly by the regulator at its start, or before. */

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/order.h"
+#include "core/best.h"
 #include "stats/blas.h"
 
 /* Prior variances of a regulator's two coefficients, where the target's variance is 1. */
@@ -27,7 +27,8 @@ struct grn_posterior_room {
     target targets[GRN_POSTERIOR_BLOCK];
     float *weighted, *products; /* for screening: [target][row], and [target][feature] */
     double *scratch, *log_odds, *effects;
-    grn_entry *ranking;
+    double *screened;   /* by regulator: its log odds if it alone joined the last fit */
+    grn_entry *ranking; /* the candidates, best first */
     grn_selector selector;
 };
 
@@ -50,7 +51,8 @@ grn_status grn_posterior_room_new(grn_pool *pool, const grn_posterior_round *rou
     GRN_NEW(pool, made->scratch, samples + count + 2 * rows->group_count);
     GRN_NEW(pool, made->log_odds, regulators);
     GRN_NEW(pool, made->effects, 2 * regulators);
-    GRN_NEW(pool, made->ranking, regulators);
+    GRN_NEW(pool, made->screened, regulators);
+    GRN_NEW(pool, made->ranking, round->candidates);
     *room = made;
     return grn_selector_init(pool, round->candidates, count, &made->selector);
 }
@@ -220,10 +222,8 @@ static void find_prior_odds(const grn_posterior_round *round, const target *own,
         room->log_odds[rows->regulator_of[own->gene]] = (double)GRN_IMPOSSIBLE;
 }
 
-/* Ranks the regulators by the log odds that each would have if it alone joined the last fit. */
-static grn_status screen(grn_context *ctx, const grn_posterior_round *round, const target *own,
-                         const float *products, grn_posterior_room *room,
-                         const grn_target_belief *belief)
+static void screen(const grn_posterior_round *round, const target *own, const float *products,
+                   grn_posterior_room *room, const grn_target_belief *belief)
 {
     const int64_t regulators = round->rows->regulators.count;
     for (int64_t r = 0; r < regulators; r++) {
@@ -236,12 +236,16 @@ static grn_status screen(grn_context *ctx, const grn_posterior_round *round, con
                                                      own->weights[1] * (double)energies[1]);
             odds += (variance * product * product / precision - log(precision)) / 2;
         }
-        room->ranking[r] = (grn_entry){
-            room->log_odds[r] > (double)GRN_IMPOSSIBLE / 2 ? odds : (double)GRN_IMPOSSIBLE, r};
+        room->screened[r] =
+            room->log_odds[r] > (double)GRN_IMPOSSIBLE / 2 ? odds : (double)GRN_IMPOSSIBLE;
     }
     for (int32_t i = 0; i < belief->term_count; i++)
-        room->ranking[belief->terms[i].regulator].value += KEPT;
-    return grn_sort_descending(ctx, room->ranking, regulators);
+        room->screened[belief->terms[i].regulator] += KEPT;
+    grn_best best = grn_best_start(room->ranking, round->candidates);
+    best.floor = -HUGE_VAL; /* log odds may be negative */
+    for (int64_t r = 0; r < regulators; r++)
+        grn_best_offer(&best, isnan(room->screened[r]) ? -HUGE_VAL : room->screened[r], r);
+    grn_best_sort(&best);
 }
 
 static void fill_selector(const grn_posterior_round *round, const target *own,
@@ -294,13 +298,10 @@ static void read_selector(const grn_posterior_round *round, const target *own,
         belief->places[place] = selector->places[place] < 0
                                     ? -1
                                     : (int32_t)room->ranking[selector->places[place]].index;
-    for (int64_t i = 0; i < round->rows->regulators.count; i++) {
+    for (int64_t r = 0; r < round->rows->regulators.count; r++)
+        probabilities[r] = copysignf((float)fmin(exp(room->screened[r]), LIKELY), products[r]);
+    for (int64_t i = 0; i < round->candidates; i++) {
         const int64_t r = room->ranking[i].index;
-        if (i >= round->candidates) {
-            probabilities[r] =
-                copysignf((float)fmin(exp(room->ranking[i].value), LIKELY), products[r]);
-            continue;
-        }
         probabilities[r] = signed_probability(selector, i);
         if ((double)selector->probabilities[i] < LIKELY ||
             belief->term_count == GRN_POSTERIOR_TERMS)
@@ -342,7 +343,7 @@ grn_status grn_posterior_update(grn_context *ctx, const grn_posterior_round *rou
             round->seed ^ grn_name_hash(rows->design.data->genes->items[own->gene]),
             GRN_STREAM_SAMPLER, 0);
         find_prior_odds(round, own, room);
-        GRN_TRY(screen(ctx, round, own, products, room, &beliefs[i]));
+        screen(round, own, products, room, &beliefs[i]);
         fill_selector(round, own, &beliefs[i], room);
         GRN_TRY(grn_selector_run(ctx, &room->selector, own->worth, round->sweeps, &random));
         read_selector(round, own, products, room, &beliefs[i], probabilities + i * regulators);

@@ -1,8 +1,8 @@
 #include "methods/regnann/opencl_engine.h"
 
 #include "core/machine.h"
+#include "core/poll.h"
 #include "device/open_device.h"
-#include "exec/executor.h"
 
 extern const char grn_perceptron_source[];
 

@@ -61,7 +61,7 @@ typedef struct {
     grn_device *device; /* or NULL */
     grn_launch_plan launch;
     int64_t unit_inputs;
-    grn_network *network;
+    grn_sink *sink;
 } regnann_job;
 
 typedef struct {
@@ -155,9 +155,9 @@ static grn_status keep_strengths(void *argument, int64_t unit, const void *bytes
     const int64_t outputs = job->targets.count, count = size / (int64_t)sizeof(float) / outputs;
     for (int64_t output = 0; output < outputs; output++)
         for (int64_t i = 0; i < count; i++)
-            grn_network_set(job->network, job->regulators.places[unit * job->unit_inputs + i],
-                            job->targets.places[output], (double)strengths[i * outputs + output],
-                            GRN_SIGN_POSITIVE);
+            grn_sink_put(job->sink, job->regulators.places[unit * job->unit_inputs + i],
+                         job->targets.places[output], (double)strengths[i * outputs + output],
+                         GRN_SIGN_POSITIVE, NULL);
     return GRN_OK;
 }
 
@@ -227,10 +227,13 @@ static grn_training describe_training(const grn_options *options, int64_t output
         .readings = GRN_MAX(llround(grn_option_real(options, AVERAGE) * (double)epochs), 1)};
 }
 
-static grn_status train(const grn_run *run, regnann_job *job)
+static grn_status train(const grn_run *run, regnann_job *job, grn_network **network)
 {
     grn_context *ctx = run->pool->ctx;
-    GRN_TRY(grn_run_network(run, &job->network));
+    GRN_SCRATCH(pool, ctx); /* a try that fails leaves nothing */
+    grn_run own = *run;
+    own.pool = &pool;
+    GRN_TRY(grn_run_sink(&own, NULL, &job->sink));
     grn_perceptron_shape *shape = &job->training.shape;
     const int64_t together = shape->online ? 1 : GRN_CONDENSED_TOGETHER;
     job->launch = (grn_launch_plan){.batch_size = 1};
@@ -255,7 +258,8 @@ static grn_status train(const grn_run *run, regnann_job *job)
                              .compute = compute_inputs,
                              .absorb = keep_strengths,
                              .fits = strengths_fit};
-    return grn_execute(ctx, &stage);
+    GRN_TRY(grn_execute(ctx, &stage));
+    return grn_sink_finish(run->pool, job->sink, network);
 }
 
 static grn_status run_regnann(const grn_run *run, const grn_options *options, grn_outcome *outcome)
@@ -265,14 +269,15 @@ static grn_status run_regnann(const grn_run *run, const grn_options *options, gr
     GRN_TRY(grn_run_samples(run, options, &pool, &job.design));
     GRN_TRY(grn_design_varying(&pool, &job.design, &run->data->regulators, &job.regulators));
     GRN_TRY(grn_design_varying(&pool, &job.design, &run->data->targets, &job.targets));
-    if (job.regulators.count == 0 || job.targets.count == 0)
-        return grn_run_network(run, &outcome->network);
+    if (job.regulators.count == 0 || job.targets.count == 0) {
+        GRN_TRY(grn_run_sink(run, NULL, &job.sink));
+        return grn_sink_finish(run->pool, job.sink, &outcome->network);
+    }
     job.training = describe_training(options, job.targets.count, job.design.count);
     GRN_TRY(load_responses(&pool, &job));
-    grn_status status = train(run, &job);
+    grn_status status = train(run, &job, &outcome->network);
     while (status == GRN_ERROR_DEVICE && grn_device_use_less_memory(job.device))
-        status = train(run, &job);
-    outcome->network = job.network;
+        status = train(run, &job, &outcome->network);
     return status;
 }
 
@@ -301,7 +306,6 @@ const grn_method grn_method_regnann = {
     .summary = "RegnANN: a perceptron for each regulator, on the CPU or an OpenCL device.",
     .options = OPTIONS,
     .uses_device = true,
-    .streams = true,
     .divisible = true,
     .plan = plan_regnann,
     .run = run_regnann,

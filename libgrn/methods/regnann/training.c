@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "core/poll.h"
 #include "core/random.h"
-#include "exec/executor.h"
 #include "methods/regnann/schedule.h"
 
 typedef struct {

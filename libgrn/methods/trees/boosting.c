@@ -100,7 +100,6 @@ const grn_method grn_method_boosting = {
     .name = "boosting",
     .summary = "GRNBoost2: the importance of each regulator in gradient-boosted trees.",
     .options = OPTIONS,
-    .streams = true,
     .divisible = true,
     .plan = grn_plan_ensemble,
     .run = run_boosting,

@@ -15,7 +15,7 @@ typedef struct {
     grn_predictor *predictors;
     int32_t *counts;
     uint64_t seed;
-    grn_network *network;
+    grn_sink *sink;
 } ensemble_job;
 
 typedef struct {
@@ -98,11 +98,8 @@ static grn_status keep_target(void *argument, int64_t unit, const void *bytes, i
 {
     (void)size;
     const ensemble_job *job = argument;
-    const double *scores = bytes;
-    for (int64_t r = 0; r < job->regulators.count; r++)
-        grn_network_set(job->network, job->regulators.places[r], unit, scores[r],
-                        GRN_SIGN_POSITIVE);
-    return GRN_OK;
+    return grn_put_signed_row(job->sink, unit, bytes, job->regulators.places,
+                              job->regulators.count);
 }
 
 static grn_status bin_regulators(grn_pool *pool, ensemble_job *job)
@@ -137,8 +134,7 @@ grn_status grn_run_ensemble(const grn_run *run, const grn_options *options, grn_
         grn_design_varying_by_name(&pool, &job.design, &run->data->regulators, &job.regulators));
     GRN_TRY(grn_varying_by_gene(&pool, run->data, &job.regulators, &job.regulator_of));
     GRN_TRY(bin_regulators(&pool, &job));
-    GRN_TRY(grn_run_network(run, network));
-    job.network = *network;
+    GRN_TRY(grn_run_sink(run, NULL, &job.sink));
     const grn_stage stage = {.name = options->owner,
                              .units = run->data->targets.count,
                              .divisible = true,
@@ -147,7 +143,8 @@ grn_status grn_run_ensemble(const grn_run *run, const grn_options *options, grn_
                              .compute = compute_target,
                              .absorb = keep_target,
                              .fits = target_fits};
-    return grn_execute(pool.ctx, &stage);
+    GRN_TRY(grn_execute(pool.ctx, &stage));
+    return grn_sink_finish(run->pool, job.sink, network);
 }
 
 grn_status grn_plan_ensemble(const grn_run *run, const grn_options *options, grn_footprint *need)

@@ -56,7 +56,6 @@ const grn_method grn_method_forest = {
     .summary =
         "GENIE3 and dynGENIE3: the variance that each regulator explains in a random forest.",
     .options = OPTIONS,
-    .streams = true,
     .divisible = true,
     .plan = grn_plan_ensemble,
     .run = run_forest,

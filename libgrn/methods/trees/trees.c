@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "exec/executor.h"
+#include "core/poll.h"
 
 enum {
     MAX_BINS = 256,

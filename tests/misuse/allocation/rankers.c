@@ -1,4 +1,5 @@
 /* Scripts for contexts, rankers, jobs, results and models. */
+#include "job/job.h"
 #include "misuse/allocation/scripts.h"
 
 /* "method NAME=VALUE ..." */
@@ -132,7 +133,31 @@ static grn_job *small_job(const char *description)
     const grn_ranker *ranker = small_ranker(description);
     MAKE(job, job, grn_job_new(ranker, data, &job));
     STEP(grn_job_set_top_per_target(job, 2));
+    STEP(grn_job_set_top_per_regulator(job, 1));
+    STEP(grn_job_set_top(job, 4));
     return job;
+}
+
+static void spill(const char *description)
+{
+    grn_job *job = small_job(description);
+    job->resident = 1;
+    MAKE(result, result, grn_job_run(job, &result));
+    note_result(result);
+}
+
+static void rank_groups(const char *description)
+{
+    grn_dataset *data = small_data();
+    double halves[64] = {0};
+    for (int64_t s = 0; s < grn_dataset_sample_count(data); s += 2)
+        halves[s] = 1;
+    STEP(grn_dataset_set_numeric_annotation(data, GRN_AXIS_SAMPLES, "half", halves));
+    const grn_ranker *ranker = small_ranker(description);
+    MAKE(job, job, grn_job_new(ranker, data, &job));
+    STEP(grn_job_set_groups(job, "half"));
+    MAKE(result, result, grn_job_run(job, &result));
+    note_result(result);
 }
 
 static void forecast(const char *description)
@@ -213,6 +238,9 @@ void exhaust_jobs(void)
     exhaust(predict, "inferelator resamples=2");
     exhaust(predict, "auto model=true");
     exhaust(forecast, "correlation resamples=2");
+    exhaust(spill, "posterior fdr=0.9");
+    exhaust(spill, "aracne resamples=2");
+    exhaust(rank_groups, "correlation");
     exhaust(resume, "boosting");
     exhaust(shard, "forest");
     exhaust(shard, "correlation resamples=2");

@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <stdio.h>
 
-#include "exec/executor.h"
+#include "core/poll.h"
 
 enum {
     CHUNK_CACHE = 4 << 20,

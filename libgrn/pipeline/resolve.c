@@ -1,0 +1,187 @@
+#include "pipeline/resolve.h"
+
+#include "pipeline/evaluate.h"
+
+static grn_status new_step(const grn_resolver *resolver, grn_step step, grn_step **made)
+{
+    step.view = resolver->view;
+    step.changed = resolver->changed;
+    if (!step.group)
+        step.group = resolver->group;
+    /* A method that takes no notice of resamples runs once for them all. */
+    if (step.kind != GRN_STEP_METHOD || !step.method->ignores_resampling)
+        step.within = resolver->within;
+    GRN_NEW(resolver->graph->pool, *made, 1);
+    **made = step;
+    return GRN_OK;
+}
+
+grn_status grn_resolver_add(grn_resolver *resolver, grn_step step, grn_step **added)
+{
+    GRN_TRY(new_step(resolver, step, added));
+    return grn_graph_add(resolver->graph, *added);
+}
+
+grn_status grn_resolver_probe(grn_resolver *resolver, const grn_ranker *ranker,
+                              const grn_dataset *view, grn_step **probe)
+{
+    grn_resolver outside = {.graph = resolver->graph, .view = view, .changed = resolver->changed};
+    GRN_TRY(grn_resolver_add(&outside,
+                             (grn_step){.name = ranker->method->name,
+                                        .method = ranker->method,
+                                        .options = ranker->options,
+                                        .is_probe = true},
+                             probe));
+    return resolver->graph->conditions.planning ? GRN_OK
+                                                : grn_evaluate_probe(resolver->graph, *probe);
+}
+
+/* `networks` are the steps that give those of the earlier parts. */
+static grn_status resolve_part(grn_resolver *resolver, const grn_ranker *ranker, int64_t index,
+                               grn_step *const *networks, grn_resolved *resolved)
+{
+    GRN_SCRATCH(pool, resolver->graph->pool->ctx);
+    const grn_part *part = &ranker->parts[index];
+    grn_step **inputs;
+    int64_t *feeding, count;
+    GRN_TRY(grn_ranker_resolve_inputs(&pool, ranker, index, part->inputs, &feeding, &count));
+    GRN_NEW(&pool, inputs, count + 1);
+    for (int64_t i = 0; i < count; i++)
+        inputs[i] = networks[feeding[i]];
+    if (part->ranker)
+        return grn_resolve_ranker(resolver, part->ranker, part->name, inputs[0], resolved);
+    return grn_resolver_add(resolver,
+                            (grn_step){.kind = GRN_STEP_COMBINER,
+                                       .name = part->name,
+                                       .combiner = part->combiner,
+                                       .options = part->combiner->options,
+                                       .inputs = inputs,
+                                       .input_count = count},
+                            &resolved->network);
+}
+
+static grn_status resolve_once(grn_resolver *resolver, const grn_ranker *ranker, const char *name,
+                               grn_step *source, grn_resolved *resolved)
+{
+    GRN_SCRATCH(pool, resolver->graph->pool->ctx);
+    if (ranker->method->resolve)
+        return ranker->method->resolve(resolver, ranker, resolved);
+    if (grn_ranker_is_pipeline(ranker) && ranker->part_count == 0)
+        return GRN_FAIL(pool.ctx, GRN_ERROR_OPTION,
+                        "the pipeline has no parts; add them as NAME=METHOD or NAME=RULE");
+    grn_step **networks;
+    GRN_NEW(&pool, networks, ranker->part_count);
+    *resolved = (grn_resolved){.network = source};
+    for (int64_t i = 0; i < ranker->part_count; i++) {
+        grn_resolved part = {0};
+        GRN_TRY(resolve_part(resolver, ranker, i, networks, &part));
+        *resolved =
+            (grn_resolved){networks[i] = part.network, part.model ? part.model : resolved->model};
+    }
+    if (grn_ranker_is_pipeline(ranker))
+        return GRN_OK;
+    source = resolved->network;
+    GRN_TRY(grn_resolver_add(resolver,
+                             (grn_step){.name = name,
+                                        .method = ranker->method,
+                                        .options = ranker->options,
+                                        .inputs = &source,
+                                        .input_count = source != NULL},
+                             &resolved->network));
+    if (grn_ranker_fits_own_model(ranker))
+        resolved->model = resolved->network;
+    return GRN_OK;
+}
+
+grn_status grn_resolve_ranker(grn_resolver *resolver, const grn_ranker *ranker, const char *name,
+                              grn_step *source, grn_resolved *resolved)
+{
+    if (!grn_ranker_is_resampled(ranker))
+        return resolve_once(resolver, ranker, name, source, resolved);
+    grn_step *resampling;
+    grn_resolved inner;
+    GRN_TRY(new_step(resolver,
+                     (grn_step){.kind = GRN_STEP_RESAMPLING,
+                                .name = name,
+                                .resamples = grn_ranker_resamples(ranker),
+                                .interval = grn_ranker_interval(ranker),
+                                .input_count = 1},
+                     &resampling));
+    resolver->within = resampling;
+    GRN_TRY(resolve_once(resolver, ranker, name, source, &inner));
+    resolver->within = resampling->within;
+    resampling->inputs = &inner.network;
+    resampling->model = inner.model;
+    *resolved = (grn_resolved){resampling, inner.model ? resampling : NULL};
+    return grn_graph_add(resolver->graph, resampling);
+}
+
+static bool is_read(const grn_graph *graph, const grn_step *step)
+{
+    for (int64_t i = step->index + 1; i < graph->count; i++)
+        for (int64_t j = 0; j < graph->steps[i]->input_count; j++)
+            if (graph->steps[i]->inputs[j] == step)
+                return true;
+    return false;
+}
+
+/* The last step writes the result itself, unless its whole network is needed too. */
+static grn_status resolve_result(grn_resolver *resolver, const grn_ranker *ranker,
+                                 grn_resolved *resolved)
+{
+    GRN_TRY(grn_resolve_ranker(resolver, ranker, ranker->method->name, NULL, resolved));
+    grn_step *last = resolved->network,
+             *whole = last->kind == GRN_STEP_SELECTION ? last->inputs[0] : last;
+    const grn_method *annotator = whole->method && whole->method->annotate ? whole->method : NULL;
+    if (is_read(resolver->graph, last) || (last == whole && (annotator || last->is_probe)))
+        GRN_TRY(grn_resolver_add(
+            resolver,
+            (grn_step){
+                .kind = GRN_STEP_SELECTION, .name = "result", .inputs = &whole, .input_count = 1},
+            &resolved->network));
+    if (annotator)
+        resolved->network->method = annotator;
+    resolved->network->is_result = true;
+    return GRN_OK;
+}
+
+static grn_status resolve_groups(grn_resolver *resolver, const grn_request *request,
+                                 grn_resolved *resolved)
+{
+    const grn_groups *groups = request->groups;
+    grn_step **networks;
+    GRN_NEW(resolver->graph->pool, networks, groups->names->count);
+    for (int64_t i = 0; i < groups->names->count; i++) {
+        resolver->view = groups->views[i];
+        resolver->group = groups->names->items[i];
+        GRN_TRY(resolve_result(resolver, request->ranker, resolved));
+        networks[i] = resolved->network;
+    }
+    resolver->view = request->data;
+    resolved->model = NULL;
+    return grn_resolver_add(resolver,
+                            (grn_step){.kind = GRN_STEP_OVERLAY,
+                                       .name = "result",
+                                       .group = groups->column,
+                                       .inputs = networks,
+                                       .input_count = groups->names->count,
+                                       .is_result = true},
+                            &resolved->network);
+}
+
+grn_status grn_resolve(grn_graph *graph, const grn_request *request, int assumption,
+                       int *alternatives)
+{
+    grn_resolver resolver = {.graph = graph,
+                             .data = request->data,
+                             .view = request->data,
+                             .assumption = assumption,
+                             .alternatives = 1};
+    grn_resolved resolved = {0};
+    GRN_TRY(request->groups ? resolve_groups(&resolver, request, &resolved)
+                            : resolve_result(&resolver, request->ranker, &resolved));
+    graph->network = resolved.network;
+    graph->model = resolved.model;
+    *alternatives = resolver.alternatives;
+    return GRN_OK;
+}

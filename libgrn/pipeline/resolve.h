@@ -1,0 +1,59 @@
+/* Turns a ranker, with its parts, its resampling and any groups, into a graph of steps. */
+#ifndef GRN_PIPELINE_RESOLVE_H
+#define GRN_PIPELINE_RESOLVE_H
+
+#include "data/groups.h"
+#include "pipeline/graph.h"
+#include "pipeline/ranker.h"
+
+/* What a job asks for. */
+typedef struct grn_request {
+    const grn_ranker *ranker;
+    const grn_dataset *data;
+    const grn_groups *groups; /* or NULL */
+} grn_request;
+
+/* Fills an empty graph. One that is only for planning runs no probe: each choice that needs one
+ * takes its alternative number `assumption`, and `alternatives` is then the most that any has. */
+GRN_MUST_CHECK grn_status grn_resolve(grn_graph *graph, const grn_request *request, int assumption,
+                                      int *alternatives);
+
+/* The rest is for methods that choose their steps. */
+
+typedef struct grn_resolved {
+    grn_step *network, *model; /* the second may be NULL */
+} grn_resolved;
+
+/* What a method chose, which then holds for every group. */
+typedef struct grn_choice {
+    const grn_ranker *ranker;
+    void *details;
+    const struct grn_choice *next;
+} grn_choice;
+
+typedef struct grn_resolver {
+    grn_graph *graph;
+    const grn_dataset *data; /* all of it, whatever the group */
+    int assumption, alternatives;
+    const grn_choice *choices;
+
+    /* New steps take these. */
+    const grn_dataset *view;
+    const char *group, *changed;
+    grn_step *within;
+} grn_resolver;
+
+/* Adds a ranker's steps. It must last as long as the graph. `source` may be NULL. */
+GRN_MUST_CHECK grn_status grn_resolve_ranker(grn_resolver *resolver, const grn_ranker *ranker,
+                                             const char *name, grn_step *source,
+                                             grn_resolved *resolved);
+
+/* Adds a copy of `step`, which takes the resolver's view, group and resampling. */
+GRN_MUST_CHECK grn_status grn_resolver_add(grn_resolver *resolver, grn_step step, grn_step **added);
+
+/* Adds a plain method on this view, outside any group or resampling, and runs it unless the graph
+ * is only for planning. */
+GRN_MUST_CHECK grn_status grn_resolver_probe(grn_resolver *resolver, const grn_ranker *ranker,
+                                             const grn_dataset *view, grn_step **probe);
+
+#endif
