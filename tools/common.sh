@@ -8,6 +8,10 @@ TEST_PACKAGES=(check groff-base libopenmpi-dev openmpi-bin locales pocl-opencl-i
 KERNEL_SUITES=(test_ges test_information test_keller test_kinetic test_lars test_lasso_cv
     test_perceptron test_selection test_spline_mi test_trees)
 
+step() {
+    printf '\n== %s (at %d s)\n' "$1" "$SECONDS"
+}
+
 # Runs a command, and shows its output only if it fails.
 quietly() {
     local log
@@ -33,12 +37,16 @@ install_packages() {
         apt-get -qq -y --no-install-recommends install "${missing[@]}" > /dev/null
 }
 
-# Usage: build FOLDER [MESON OPTION]...
+# Usage: configure FOLDER [MESON OPTION]...
+configure() {
+    local again=()
+    [[ -f $1/build.ninja ]] && again=(--reconfigure)
+    quietly meson setup "${again[@]}" "$@"
+}
+
+# The same, and builds everything.
 build() {
-    local folder=$1 again=()
-    shift
-    [[ -f $folder/build.ninja ]] && again=(--reconfigure)
-    quietly meson setup "${again[@]}" "$folder" "$@" && quietly meson compile -C "$folder"
+    configure "$@" && quietly meson compile -C "$1"
 }
 
 # Usage: run_tests FOLDER [MESON TEST OPTION]...
@@ -49,9 +57,9 @@ run_tests() {
     GRN_TEST_DATA=$data meson test -C "$folder" --no-rebuild --print-errorlogs "$@"
 }
 
-# Puts the Python tools of the benchmark and of the checks in build-python/bin.
+# Puts the Python tools of the benchmark and of the checks in build-python/bin. Arguments go to pip.
 install_python_tools() {
     install_packages python3-venv
     [[ -x build-python/bin/pip ]] || python3 -m venv build-python
-    build-python/bin/pip install --quiet --disable-pip-version-check -r tests/requirements.txt
+    build-python/bin/pip install --quiet --disable-pip-version-check -r tests/requirements.txt "$@"
 }

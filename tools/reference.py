@@ -10,10 +10,23 @@ FIRST = ["common", "context", "dataset", "ranker", "result", "network"]
 COMMENT = re.compile(r"/\*(.*?)\*/\n?", re.DOTALL)
 
 
+def listed_tags(text: str) -> str:
+    """@param and @return become the items of a list."""
+    description, at, tags = text.partition("@")
+    if not at:
+        return text
+    items = []
+    for tag in map(str.split, tags.split("@")):
+        names = 1 + next(place for place, word in enumerate(tag[1:]) if not word.endswith(","))
+        label = "Returns" if tag[0] == "return" else f"`{' '.join(tag[1 : 1 + names])}`:"
+        items.append(" ".join(["-", label, *tag[1 if tag[0] == "return" else 1 + names :]]))
+    return "\n\n".join(filter(None, [description.strip(), "\n".join(items)]))
+
+
 def prose(comment: str) -> str:
     """An indented paragraph is shown as it is. Elsewhere, names from the API are set as code."""
     paragraphs = []
-    for paragraph in re.sub(r"^ \*? ?", "", comment.rstrip(), flags=re.MULTILINE).split("\n\n"):
+    for paragraph in listed_tags(re.sub(r"^ \*? ?", "", comment.rstrip(), flags=re.MULTILINE)).split("\n\n"):
         if paragraph.startswith("  "):
             paragraphs.append(f"```text\n{textwrap.dedent(paragraph)}\n```")
         else:
