@@ -15,6 +15,9 @@ PATH=$PWD/build/tools/grn:$PATH build-python/bin/python examples/papers/greenfie
 PATH=$PWD/build/tools/grn:$PATH build-python/bin/python examples/papers/grimaldi.py \
     --repeats 2 --plots build
 
+step "The paper's own trainer, on a compendium"
+GRN_SLOW_TESTS=1 run_tests build test_command --test-args '-k on_a_compendium'
+
 step "The report in a browser, and the workflows"
 tests/interop/run.sh test_report test_workflows
 

@@ -73,9 +73,14 @@ class Accuracy(CommandTest):
         gold = folder / "gold_standard.tsv.gz"
         edges = rows(self.grn("filter", gold))[1:]
         self.write("prior.tsv", "\n".join(f"{a}\t{b}" for a, b, *_ in seeded.sample(edges, len(edges) // 2)))
-        self.write("some.txt", "\n".join(sorted({edge[1] for edge in edges})[::6]))  # to save time
+        # A sixth of the targets, and the regulators, to save time.
+        targets = sorted({edge[1] for edge in edges})[::6]
+        regulators = (folder / "tf_names.tsv").read_text().replace('"', "").split()
+        self.write("some.txt", "\n".join(targets))
+        self.write("genes.txt", "\n".join(sorted({*targets, *regulators})))
+        narrowed = "--genes genes.txt --targets some.txt"
         without, given = (
-            self.aupr(folder, gold, f"--targets some.txt {flag}", "--targets some.txt --exclude prior.tsv")
+            self.aupr(folder, gold, f"{narrowed} {flag}", "--targets some.txt --exclude prior.tsv")
             for flag in ("", "--prior prior.tsv")
         )
         self.assertGreaterEqual(given, 1.5 * without)

@@ -311,27 +311,29 @@ class PublicData(CommandTest):
             areas.append(self.measures("- --gold", folder / f"answers/net{n}_gold.tsv", stdin=network)["aupr"])
         self.assertGreaterEqual(statistics.mean(areas), 0.15)
 
+    def compare_trainers(self, source, gold, narrowing="", scoring="", measure="aupr", allowed=0.01, biased_r=0.97):
+        for bias, least_r in (("false", 0.97), ("true", biased_r)):
+            with self.subTest(source=source, bias=bias):
+                line = f"infer --method regnann --device cpu {narrowing} --set bias={bias} --set"
+                networks = [self.grn(line, f"trainer={trainer}", source) for trainer in ("condensed", "online")]
+                strengths = [[float(row[3] + row[2]) for row in sorted(rows(text)[1:])] for text in networks]
+                self.assertGreaterEqual(statistics.correlation(*strengths), least_r)
+                condensed, online = (
+                    self.measures(f"{narrowing} {scoring} - --gold", gold, stdin=text)[measure] for text in networks
+                )
+                self.assertGreaterEqual(condensed, online - allowed)
+
     def test_the_condensed_trainer_follows_the_online_one(self):
         self.grn("simulate --generator slc -o slc")
-        self.write("some.txt", "\n".join((DATA / "ecoli/regulators.txt").read_text().split()[::20]))
+        self.compare_trainers("slc", "slc/gold.tsv", "", "--all-pairs --undirected --threshold 0.5", "mcc", 0.02)
         multifactorial = DATA / "dream4/multifactorial"
-        for source, gold, narrowing, scoring, measure, allowed in [
-            ("slc", "slc/gold.tsv", "", "--all-pairs --undirected --threshold 0.5", "mcc", 0.02),
-            (multifactorial / "net1.tsv", multifactorial / "answers/net1_gold.tsv", "", "", "aupr", 0.01),
-            (DATA / "ecoli", DATA / "ecoli/gold.tsv", "--regulators some.txt", "", "aupr", 0.01),
-        ]:
-            for bias in ("false", "true"):
-                with self.subTest(source=source, bias=bias):
-                    line = f"infer --method regnann --device cpu {narrowing} --set bias={bias} --set"
-                    networks = [self.grn(line, f"trainer={trainer}", source) for trainer in ("condensed", "online")]
-                    strengths = [[float(row[3] + row[2]) for row in sorted(rows(text)[1:])] for text in networks]
-                    # With biases, online's noise on a compendium bends perceptrons in ways that no flow does.
-                    known_gap = source == DATA / "ecoli" and bias == "true"
-                    self.assertGreaterEqual(statistics.correlation(*strengths), 0.75 if known_gap else 0.97)
-                    condensed, online = (
-                        self.measures(f"{narrowing} {scoring} - --gold", gold, stdin=text)[measure] for text in networks
-                    )
-                    self.assertGreaterEqual(condensed, online - allowed)
+        self.compare_trainers(multifactorial / "net1.tsv", multifactorial / "answers/net1_gold.tsv")
+
+    @unittest.skipUnless("GRN_SLOW_TESTS" in os.environ, "tools/check_release.sh runs it")
+    def test_the_condensed_trainer_follows_the_online_one_on_a_compendium(self):
+        self.write("some.txt", "\n".join((DATA / "ecoli/regulators.txt").read_text().split()[::20]))
+        # With biases, online's noise on a compendium bends perceptrons in ways that no flow does.
+        self.compare_trainers(DATA / "ecoli", DATA / "ecoli/gold.tsv", "--regulators some.txt", biased_r=0.75)
 
 
 if __name__ == "__main__":

@@ -60,6 +60,7 @@ class Study(CommandTest):
     def test_infer_gives_each_group_its_own_best_edges_and_a_column(self):
         line = "infer --method clr --adjust age --top 4 study"
         header, *edges = rows(self.grn(f"{line} --by type --per-group each"))
+        header = [name.strip('"') for name in header]  # a name with a comma is quoted, as a gene's is
         self.assertEqual(sorted(header[4:]), sorted(f"type={kind}" for kind in TYPES))
         for kind, name, where in zip(TYPES, FOLDERS, WHERE, strict=True):
             alone = self.grn(line, "--where", where)
