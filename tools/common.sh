@@ -58,6 +58,7 @@ run_tests() {
 }
 
 # Puts the Python tools of the benchmark and of the checks in build-python/bin. Arguments go to pip.
+# shellcheck disable=SC2120
 install_python_tools() {
     install_packages python3-venv
     [[ -x build-python/bin/pip ]] || python3 -m venv build-python

@@ -76,7 +76,7 @@ static grn_status check_covariates(grn_context *ctx, const grn_covariates *covar
 }
 
 static grn_status find_groups(grn_pool *pool, const grn_dataset *data, const char *column,
-                              bool quiet, grn_grouping **grouping)
+                              grn_grouping **grouping)
 {
     grn_grouping *groups;
     GRN_NEW_OBJECT(pool, groups);
@@ -98,15 +98,20 @@ static grn_status find_groups(grn_pool *pool, const grn_dataset *data, const cha
             groups->names,
             grn_annotation_label(groups->column, groups->counts.levels[group], room)));
     }
-    grn_examples left_out = {0};
-    for (int64_t s = 0; !quiet && s < data->samples->count; s++)
-        if (groups->column->codes[s] < 0)
-            grn_examples_add(&left_out, data->samples->items[s]);
-    if (left_out.count)
-        grn_log(pool->ctx, GRN_LOG_WARNING, "samples with no %s are in no group (%lld): %s", column,
-                (long long)left_out.count, left_out.text);
     *grouping = groups;
     return GRN_OK;
+}
+
+void grn_log_ungrouped(const grn_dataset *data, const grn_annotation *column)
+{
+    grn_examples left_out = {0};
+    for (int64_t s = 0; s < data->samples->count; s++)
+        if (column->codes[s] < 0)
+            grn_examples_add(&left_out, data->samples->items[s]);
+    if (left_out.count)
+        grn_log(data->object.pool.ctx, GRN_LOG_WARNING,
+                "samples with no %s are in no group (%lld): %s", column->name,
+                (long long)left_out.count, left_out.text);
 }
 
 static grn_status view_group(grn_pool *pool, const grn_grouping *groups, int64_t group,
@@ -125,12 +130,11 @@ static grn_status view_group(grn_pool *pool, const grn_grouping *groups, int64_t
 }
 
 grn_status grn_dataset_groups(grn_pool *pool, const grn_dataset *data, const char *column,
-                              bool quiet, grn_groups *groups)
+                              grn_groups *groups)
 {
     grn_grouping *found;
-    GRN_TRY(find_groups(pool, data, column, quiet, &found));
-    *groups = (grn_groups){.names = found->names};
-    GRN_NEW_TEXT(pool, groups->column, found->column->name);
+    GRN_TRY(find_groups(pool, data, column, &found));
+    *groups = (grn_groups){.column = found->column, .names = found->names};
     GRN_NEW(pool, groups->views, found->names->count);
     for (int64_t group = 0; group < found->names->count; group++) {
         grn_dataset *view;
@@ -146,7 +150,8 @@ grn_status grn_grouping_new(const grn_dataset *dataset, const char *column, grn_
     GRN_REQUIRE(dataset, column && grouping);
     GRN_SCRATCH(pool, dataset->object.pool.ctx);
     grn_grouping *made;
-    GRN_TRY(find_groups(&pool, dataset, column, false, &made));
+    GRN_TRY(find_groups(&pool, dataset, column, &made));
+    grn_log_ungrouped(dataset, made->column);
     GRN_TRY(grn_pool_hold(&made->object.pool, dataset));
     *grouping = grn_retain(made);
     return GRN_OK;

@@ -47,8 +47,8 @@ grn_status grn_job_set_groups(grn_job *job, const char *column)
     GRN_SCRATCH(pool, job->object.pool.ctx);
     if (column) {
         grn_groups groups;
-        GRN_TRY(grn_dataset_groups(&pool, job->data, column, true, &groups));
-        GRN_NEW_TEXT(&job->object.pool, column, groups.column);
+        GRN_TRY(grn_dataset_groups(&pool, job->data, column, &groups));
+        GRN_NEW_TEXT(&job->object.pool, column, groups.column->name);
     }
     job->groups = column;
     return GRN_OK;

@@ -33,7 +33,7 @@ grn_status grn_job_state_plan(grn_pool *pool, grn_job *job, bool as_shard, grn_j
                         .request = {job->ranker, job->data, job->groups ? &state->groups : NULL},
                         .threads = pool->ctx->settings.threads};
     if (job->groups)
-        GRN_TRY(grn_dataset_groups(pool, job->data, job->groups, true, &state->groups));
+        GRN_TRY(grn_dataset_groups(pool, job->data, job->groups, &state->groups));
     return grn_allow(pool->ctx, &state->request, (grn_retention){job->limits, job->resident},
                      as_shard || job->folder || job->scheduler, &state->allowed);
 }
@@ -66,12 +66,8 @@ static void log_conditions(const grn_job_state *state)
                 "%s does not use the prior; auto and posterior do, and so does any method with "
                 "activity=true",
                 job->ranker->method->name);
-    int64_t ungrouped = job->data->samples->count;
-    for (int64_t i = 0; job->groups && i < state->groups.names->count; i++)
-        ungrouped -= state->groups.views[i]->samples->count;
-    if (job->groups && ungrouped > 0)
-        grn_log(ctx, GRN_LOG_WARNING, "%lld samples have no %s, and are in no group",
-                (long long)ungrouped, state->groups.column);
+    if (job->groups)
+        grn_log_ungrouped(job->data, state->groups.column);
 }
 
 grn_status grn_job_state_start(grn_pool *pool, grn_job *job, bool as_shard, grn_job_state *state)

@@ -162,7 +162,7 @@ static grn_status resolve_groups(grn_resolver *resolver, const grn_request *requ
     return grn_resolver_add(resolver,
                             (grn_step){.kind = GRN_STEP_OVERLAY,
                                        .name = "result",
-                                       .group = groups->column,
+                                       .group = groups->column->name,
                                        .inputs = networks,
                                        .input_count = groups->names->count,
                                        .is_result = true},

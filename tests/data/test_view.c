@@ -365,7 +365,7 @@ START_TEST(a_group_is_the_selection_of_its_value_with_the_covariates_fitted_agai
         MADE(grn_dataset_keep_genes, adjusted(data, covariates, false), genes, 2);
     grn_groups groups;
     grn_grouping *grouping = NULL;
-    OK(grn_dataset_groups(&pool, all, "cluster", true, &groups));
+    OK(grn_dataset_groups(&pool, all, "cluster", &groups));
     EXPECT(!strstr(logged, "in no group"));
     OK(grn_grouping_new(all, "cluster", &grouping));
     CONTAINS(logged, "samples with no cluster are in no group (1): S8");

@@ -54,7 +54,7 @@ START_TEST(each_group_gets_the_network_of_its_own_samples)
                           as_text(grn_result_network(run_job(alone)))) == 0);
         }
     }
-    CONTAINS(logged, "1 samples have no arm");
+    CONTAINS(logged, "samples with no arm are in no group (1)");
 }
 END_TEST
 

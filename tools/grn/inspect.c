@@ -159,7 +159,9 @@ static void print_method(const invocation *call, const char *method, const grn_d
     int64_t bytes;
     check(grn_ranker_new(call->ctx, method, &ranker));
     own_ranker(ranker);
-    const grn_status status = grn_job_estimate_memory(make_job(call, ranker, data), &bytes);
+    grn_job *job = make_job(call, ranker, data);
+    check(grn_job_set_top(job, count_or_zero(call, FLAG_TOP)));
+    const grn_status status = grn_job_estimate_memory(job, &bytes);
     if (status == GRN_ERROR_DATA || status == GRN_ERROR_LIMIT) {
         printf("%s\tno: %s\n", method, grn_context_error(call->ctx));
         return;
@@ -201,7 +203,8 @@ const subcommand inspect_command = {
     .examples = {{"grn inspect --regulators tfs.txt experiment",
                   "Check the orientation and the regulators before a long run."},
                  {"grn inspect --by wildtype experiment", "Count the samples of each group."}},
-    .flags = TAKES_INPUT | TAKES(THREADS) | TAKES(MEMORY) | TAKES(TOP_PER_TARGET),
+    .flags = TAKES_INPUT | TAKES(THREADS) | TAKES(MEMORY) | TAKES(TOP) | TAKES(TOP_PER_TARGET) |
+             TAKES(TOP_PER_REGULATOR),
     .min_operands = 1,
     .max_operands = 1,
     .run = run,
