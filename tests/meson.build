@@ -48,7 +48,8 @@ endif
 test_env = environment({
   'LOCPATH': meson.current_build_dir(),
   'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl',
-  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'device/driver_leaks.txt',
+  # The leak checker misreads the thread-local storage of a driver that dlopen() loaded, and crashes.
+  'LSAN_OPTIONS': 'intercept_tls_get_addr=0:print_suppressions=0:suppressions=' + meson.current_source_dir() / 'device/driver_leaks.txt',
   'GRN': grn.full_path(),
   'GRN_MPI': mpi_dep.found() ? grn_mpi.full_path() : '',
   'GRN_VERSION': meson.project_version(),

@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source tools/common.sh
 
-install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" ccache g++ git
+install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" "${CLANG_PACKAGES[@]}" ccache g++
 install_python_tools
 build build -Dtests=enabled -Dhdf5=enabled
 
@@ -34,5 +34,8 @@ if [[ $(uname -m) == x86_64 ]] && ! grep -qw avx512dq /proc/cpuinfo; then
     step "AVX-512, emulated"
     tests/emulated/avx512.sh
 fi
+
+step "clang-tidy, at the static analyzer's full depth"
+tools/tidy.sh
 
 step "Done"

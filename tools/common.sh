@@ -4,6 +4,8 @@
 BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config libgsl-dev libopenblas-dev zlib1g-dev
     libjansson-dev libxxhash-dev libhdf5-dev opencl-c-headers ocl-icd-libopencl1)
 TEST_PACKAGES=(check groff-base libopenmpi-dev openmpi-bin locales pocl-opencl-icd python3)
+# What tools/tidy.sh needs. One example includes R's headers.
+CLANG_PACKAGES=(clang clang-tidy git r-base-core)
 # The suites that hold each vector kernel to its plain version.
 KERNEL_SUITES=(test_ges test_information test_keller test_kinetic test_lars test_lasso_cv
     test_perceptron test_selection test_spline_mi test_trees)

@@ -5,7 +5,7 @@ import random
 import statistics
 import unittest
 
-from test_command import DATA, CommandTest, rows
+from test_command import DATA, SANITIZED, CommandTest, rows
 
 TYPES = ["B", "CD4+ T, naive", "a=b/../c"]
 FOLDERS = ["B", "CD4+%20T%2C%20naive", "a%3Db%2F..%2Fc"]
@@ -143,6 +143,7 @@ class Study(CommandTest):
 
 
 @unittest.skipUnless((DATA / "counts").is_dir(), "GRN_TEST_DATA has no public data")
+@unittest.skipIf(SANITIZED, "too slow under a sanitizer")
 class PublicData(CommandTest):
     def test_a_sheet_whose_first_column_is_called_id(self):
         folder = DATA / "counts/airway"

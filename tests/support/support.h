@@ -25,6 +25,13 @@ void add_test_list(TCase *tests, const TTest *const *list);
         add_test_list(tests, (const TTest *const[]){__VA_ARGS__, NULL});                           \
     }
 
+/* For a suite's last test, if that only measures and takes too long under a sanitizer. */
+#ifdef GRN_SANITIZED
+#define UNLESS_SANITIZED(test) ((void)(test), NULL)
+#else
+#define UNLESS_SANITIZED(test) test
+#endif
+
 /* Check's own assertions write to a file even when they pass, which is too slow for loops. */
 _Noreturn void fail_at(const char *file, int line, const char *format, ...) GRN_PRINTF(3, 4);
 void expect_near(const char *file, int line, double actual, double expected, double tolerance);
