@@ -66,7 +66,8 @@ static grn_status resolve_once(grn_resolver *resolver, const grn_ranker *ranker,
     GRN_SCRATCH(pool, resolver->graph->pool->ctx);
     if (ranker->method->resolve)
         return ranker->method->resolve(resolver, ranker, resolved);
-    if (grn_ranker_is_pipeline(ranker) && ranker->part_count < 1)
+    const bool is_pipeline = grn_ranker_is_pipeline(ranker);
+    if (is_pipeline && ranker->part_count < 1)
         return GRN_FAIL(pool.ctx, GRN_ERROR_OPTION,
                         "the pipeline has no parts; add them as NAME=METHOD or NAME=RULE");
     grn_step **networks;
@@ -78,7 +79,7 @@ static grn_status resolve_once(grn_resolver *resolver, const grn_ranker *ranker,
         *resolved =
             (grn_resolved){networks[i] = part.network, part.model ? part.model : resolved->model};
     }
-    if (grn_ranker_is_pipeline(ranker))
+    if (is_pipeline)
         return GRN_OK;
     source = resolved->network;
     GRN_TRY(grn_resolver_add(resolver,

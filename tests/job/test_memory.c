@@ -176,8 +176,8 @@ START_TEST(nothing_overflows_past_two_to_the_31_pairs_or_values)
 }
 END_TEST
 
-SUITE(estimates_bound_what_each_method_holds,
-      a_small_budget_takes_fewer_threads_and_changes_nothing,
-      targets_of_sparse_data_are_never_all_expanded,
+SUITE(a_small_budget_takes_fewer_threads_and_changes_nothing,
       nothing_overflows_past_two_to_the_31_pairs_or_values,
-      UNLESS_SANITIZED(no_method_holds_every_pair_if_only_the_best_are_kept))
+      UNLESS_SANITIZED(estimates_bound_what_each_method_holds),
+      UNLESS_SANITIZED(no_method_holds_every_pair_if_only_the_best_are_kept),
+      UNLESS_SANITIZED(targets_of_sparse_data_are_never_all_expanded))

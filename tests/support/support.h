@@ -25,7 +25,7 @@ void add_test_list(TCase *tests, const TTest *const *list);
         add_test_list(tests, (const TTest *const[]){__VA_ARGS__, NULL});                           \
     }
 
-/* For a suite's last test, if that only measures and takes too long under a sanitizer. */
+/* For a suite's last tests, if they only measure and take too long under a sanitizer. */
 #ifdef GRN_SANITIZED
 #define UNLESS_SANITIZED(test) ((void)(test), NULL)
 #else
