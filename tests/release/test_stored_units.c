@@ -11,13 +11,15 @@
 #include "job/job.h"
 #include "support/support.h"
 
-/* A method and its settings. mcz has no units, but those of its pipelines depend on it. */
+/* A method, its input if that is not "experiment", and its settings. mcz has no units, but those of
+ * its pipelines depend on it. */
 static const char *const *const CASES[] = {
     (const char *const[]){"tlclr", NULL},
     (const char *const[]){"inferelator", NULL},
     (const char *const[]){"tlclr-inferelator", NULL},
     (const char *const[]){"tlclr-inferelator-mcz", NULL},
     (const char *const[]){"resampling-mcz", "resamples", "3", NULL},
+    (const char *const[]){"regnann", "hidden", "16", "epochs", "100000", NULL},
     (const char *const[]){"regnann", "epochs", "20", NULL},
     (const char *const[]){"regnann", "trainer", "online", "epochs", "4", NULL},
     (const char *const[]){"correlation", NULL},
@@ -29,6 +31,7 @@ static const char *const *const CASES[] = {
     (const char *const[]){"forest", "trees", "3", NULL},
     (const char *const[]){"boosting", "trees", "9", NULL},
     (const char *const[]){"posterior", "sweeps", "12", NULL},
+    (const char *const[]){"posterior", "input", "knockouts", "sweeps", "12", NULL},
     (const char *const[]){"auto", NULL},
 };
 
@@ -44,8 +47,11 @@ static grn_job *job_of(const char *const *words)
 {
     ctx->settings.kernels = grn_kernels_choose("baseline"); /* which every processor has */
     OK(grn_context_set_threads(ctx, 1));
-    grn_job *job = new_job(new_ranker(words[0], words + 1),
-                           read_data(format_text("%s/experiment", getenv("GRN_STORED")), NULL));
+    const bool names_input = words[1] && strcmp(words[1], "input") == 0;
+    const char *input =
+        format_text("%s/%s", getenv("GRN_STORED"), names_input ? words[2] : "experiment");
+    grn_job *job =
+        new_job(new_ranker(words[0], words + (names_input ? 3 : 1)), read_data(input, NULL));
     job->stores_every_unit = true;
     return job;
 }
