@@ -35,7 +35,7 @@ echo 'default linux initrd=root console=ttyS0 quiet mitigations=off clearcpuid=x
 genisoimage -quiet -o disc.iso -b isolinux.bin -no-emul-boot -boot-load-size 4 -boot-info-table disc
 
 cat > bochsrc << END
-megs: 256
+megs: 512
 cpu: model=corei7_skylake_x, ips=200000000
 ata0-master: type=cdrom, path=disc.iso, status=inserted
 boot: cdrom
