@@ -17,7 +17,9 @@ typedef enum {
     GRN_STREAM_EPOCH,
     GRN_STREAM_SPLIT,
     GRN_STREAM_TREES,
-    GRN_STREAM_SAMPLER
+    GRN_STREAM_SAMPLER,
+    GRN_STREAM_FACTORS,
+    GRN_STREAM_NULL
 } grn_stream_use;
 
 typedef struct grn_random {

@@ -78,7 +78,7 @@ static grn_status inherit_covariates(const grn_dataset *from, const grn_part *pa
     to->view.covariates = covariates;
     GRN_NEW(own, to->view.nonzero, to->genes->count);
     for (int64_t gene = 0; gene < to->genes->count; gene++)
-        to->view.nonzero[gene] = from->view.nonzero[part->genes->genes[gene]];
+        to->view.nonzero[gene] = from->view.nonzero[part->genes ? part->genes->genes[gene] : gene];
     return GRN_OK;
 }
 
@@ -95,6 +95,21 @@ static grn_status make_view(grn_pool *pool, const grn_dataset *from, const grn_p
 {
     GRN_TRY(make_unadjusted_view(pool, from, part, view));
     return from->view.covariates ? inherit_covariates(from, part, *view) : GRN_OK;
+}
+
+grn_status grn_dataset_view_samples(grn_pool *pool, const grn_dataset *data, const bool *kept,
+                                    grn_dataset **view)
+{
+    return make_view(pool, data, &(grn_part){.kept = kept}, view);
+}
+
+grn_status grn_dataset_view_adjusted(grn_pool *pool, const grn_dataset *data,
+                                     const grn_covariates *covariates, const grn_dataset **view)
+{
+    grn_dataset *made;
+    GRN_TRY(make_unadjusted_view(pool, data, &(grn_part){0}, &made));
+    *view = made;
+    return fit_covariates(made, &covariates->columns, covariates->keep_means);
 }
 
 grn_status grn_dataset_keep_genes(const grn_dataset *dataset, const char *const *names,

@@ -15,6 +15,7 @@
     X(mi)                                                                                          \
     X(clr)                                                                                         \
     X(whitened)                                                                                    \
+    X(factor)                                                                                      \
     X(aracne)                                                                                      \
     X(keller)                                                                                      \
     X(forest)                                                                                      \

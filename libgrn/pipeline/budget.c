@@ -36,7 +36,8 @@ static grn_status plan_alternative(grn_context *ctx, const grn_request *request,
     const double written = fmin(grn_run_kept_pairs(&last) *
                                     (double)(request->groups ? request->groups->names->count : 1),
                                 grn_run_pairs(&last));
-    most->shared = fmax(most->shared, fmax(need.shared, need.result + grn_sorting_bytes(written)));
+    most->shared = fmax(most->shared,
+                        fmax(graph->bytes + need.shared, need.result + grn_sorting_bytes(written)));
     most->worker = fmax(most->worker, need.worker);
     most->optional = fmax(most->optional, need.optional);
     for (int64_t i = 0; i < graph->count; i++)

@@ -54,6 +54,7 @@ typedef struct grn_graph {
     grn_step **steps; /* each comes after its inputs, and a resampling after the steps within it */
     int64_t count, capacity;
     grn_step *network, *model; /* which give the result; the second may be NULL */
+    double bytes;              /* of the values that were derived for its steps to read */
 
     struct grn_digested {
         const grn_dataset *view;

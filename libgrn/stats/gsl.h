@@ -13,7 +13,7 @@ double grn_random_normal_within(grn_random *random, double mean, double deviatio
                                 double high);
 
 enum {
-    GRN_MAX_EIGEN = 8
+    GRN_MAX_EIGEN = 32
 };
 
 /* The eigenvalues of a small, finite, symmetric matrix, which is overwritten. Column j of `vectors`

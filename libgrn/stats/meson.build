@@ -7,6 +7,7 @@ sources += files(
   'correlation.c',
   'design.c',
   'gsl.c',
+  'measurement.c',
   'prepare.c',
   'profiles.c',
   'ranks.c',

@@ -6,6 +6,8 @@
 #include "core/text.h"
 #include "data/derived.h"
 #include "data/network.h"
+#include "data/views.h"
+#include "stats/measurement.h"
 #include "stats/scaling.h"
 
 typedef struct {
@@ -127,6 +129,10 @@ static const struct {
     {"log1p", "ln(1 + x), for values of at least 0.", measure_counts, NULL, take_logarithm, 0},
     {"depth", "Scales each sample so that its total is the median total.", measure_counts, NULL,
      even_depth, 0},
+    {"auto",
+     "As the method auto does: sets failed samples aside, and takes counts to logarithms at one "
+     "depth.",
+     NULL, NULL, NULL, 0},
 };
 
 const char *grn_preparation_list(int64_t index)
@@ -139,13 +145,10 @@ const char *grn_preparation_summary(int64_t index)
     return grn_preparation_list(index) ? PREPARATIONS[index].summary : NULL;
 }
 
-grn_status grn_dataset_prepare(const grn_dataset *dataset, const char *name, grn_dataset **prepared)
+static grn_status transform(grn_pool *pool, const grn_dataset *dataset, int64_t index,
+                            grn_dataset **made)
 {
-    GRN_REQUIRE(dataset, name && prepared);
-    GRN_SCRATCH(pool, dataset->object.pool.ctx);
-    int64_t index;
-    GRN_TRY(grn_registry_find(pool.ctx, grn_preparation_list, "preparation", name, &index));
-    preparation job = {.pool = &pool, .data = dataset, .scaling.kind = PREPARATIONS[index].scale};
+    preparation job = {.pool = pool, .data = dataset, .scaling.kind = PREPARATIONS[index].scale};
     if (PREPARATIONS[index].survey)
         GRN_TRY(PREPARATIONS[index].survey(&job, PREPARATIONS[index].name));
     const grn_derivation how = {.part = {.kept = job.kept, .anonymous = job.kept != NULL},
@@ -153,8 +156,30 @@ grn_status grn_dataset_prepare(const grn_dataset *dataset, const char *name, grn
                                 .map = PREPARATIONS[index].map,
                                 .user = &job,
                                 .moves_zeros = PREPARATIONS[index].derive == rescale};
+    return grn_dataset_derive(pool, dataset, &how, made);
+}
+
+/* Gives a view, since the measured data may be the caller's own. */
+static grn_status measure(grn_pool *pool, const grn_dataset *dataset, grn_dataset **made)
+{
+    grn_measurement measurement;
+    const grn_dataset *measured;
+    GRN_TRY(grn_measure(pool, dataset, true, &measurement));
+    grn_log_measurement(&measurement);
+    GRN_TRY(grn_measured_dataset(pool, &measurement, &measured));
+    return grn_dataset_view_samples(pool, measured, NULL, made);
+}
+
+grn_status grn_dataset_prepare(const grn_dataset *dataset, const char *name, grn_dataset **prepared)
+{
+    GRN_REQUIRE(dataset, name && prepared);
+    GRN_SCRATCH(pool, dataset->object.pool.ctx);
+    int64_t index;
     grn_dataset *made;
-    GRN_TRY(grn_dataset_derive(&pool, dataset, &how, &made));
+    GRN_TRY(grn_registry_find(pool.ctx, grn_preparation_list, "preparation", name, &index));
+    GRN_TRY(PREPARATIONS[index].derive || PREPARATIONS[index].map
+                ? transform(&pool, dataset, index, &made)
+                : measure(&pool, dataset, &made));
     const struct grn_fact *earlier = grn_facts_find(&dataset->facts, "preparations");
     GRN_TRY(grn_facts_set(&made->object.pool, &made->facts, "preparations", "%s%s%s",
                           earlier ? earlier->value : "", earlier ? ", " : "",

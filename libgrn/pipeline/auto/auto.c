@@ -1,12 +1,14 @@
 /* Chooses by what the data show, once, on all the samples and with every gene as a target.
- * Knock-outs call for posterior, and single cells for whitened. Otherwise posterior runs as a
+ * Knock-outs call for posterior, and single cells for factor. Otherwise posterior runs as a
  * probe, and is the answer if its sparse, directed model is seen to fit. If not, whitened ranks
  * better where there are latent confounders, and a consensus elsewhere. */
 #include <math.h>
 
+#include "data/views.h"
 #include "pipeline/auto/constants.h"
 #include "pipeline/auto/evidence.h"
 #include "pipeline/resolve.h"
+#include "stats/measurement.h"
 #include "stats/profiles.h"
 
 enum {
@@ -21,14 +23,16 @@ static const grn_option_spec OPTIONS[] = {
 typedef enum {
     USE_POSTERIOR,
     USE_CONSENSUS,
-    USE_WHITENED
+    USE_WHITENED,
+    USE_FACTOR
 } answer;
 
 typedef struct {
-    const grn_dataset *data; /* with every gene as a target */
+    grn_measurement measurement;
+    const grn_dataset *data; /* as measured, with every gene as a target; for factor, as given */
     double samples, regulators, genes;
     bool knocked_out; /* enough of the regulators to leave no doubt */
-    bool cells;       /* most values are 0, and no prior or knock-outs make up for that noise */
+    bool cells;       /* with no prior or knock-outs to make up for their noise */
     bool moving;      /* whether any sample is perturbed, or in a series */
 
     answer chosen;
@@ -36,25 +40,46 @@ typedef struct {
     grn_step *probe;   /* posterior on all the data, or NULL */
 } decision;
 
-static grn_status with_every_target(grn_pool *pool, const grn_dataset *view,
-                                    const grn_dataset **widened)
+/* Of the old targets and the new, one includes the other. */
+static grn_status with_targets(grn_pool *pool, const grn_dataset *view,
+                               const grn_gene_subset *targets, const grn_dataset **changed)
 {
     grn_dataset *copy;
-    *widened = view;
-    if (view->targets.count == view->all.count)
+    *changed = view;
+    if (view->targets.count == targets->count)
         return GRN_OK;
     GRN_NEW(pool, copy, 1);
     *copy = *view;
-    copy->targets = copy->all;
-    *widened = copy;
+    copy->targets = *targets;
+    *changed = copy;
     return GRN_OK;
 }
 
-static grn_status survey(grn_pool *pool, const grn_dataset *data, decision *found)
+/* Whoever has prepared the data has decided what they are. */
+static bool may_normalise(const grn_dataset *data)
 {
+    return !grn_facts_find(&data->facts, "preparations");
+}
+
+static grn_status as_measured(grn_graph *graph, const grn_measurement *measurement,
+                              const grn_dataset **view)
+{
+    GRN_TRY(grn_measured_dataset(graph->pool, measurement, view));
+    graph->bytes += measurement->sizes ? grn_dataset_bytes(*view) : 0;
+    return GRN_OK;
+}
+
+static grn_status survey(grn_graph *graph, const grn_dataset *given, decision *found)
+{
+    grn_pool *pool = graph->pool;
+    grn_measurement measurement;
     bool *knocked;
+    GRN_TRY(grn_measure(pool, given, may_normalise(given), &measurement));
+    const grn_dataset *data = measurement.data;
     GRN_NEW(pool, knocked, data->genes->count);
-    *found = (decision){.samples = (double)data->samples->count,
+    *found = (decision){.measurement = measurement,
+                        .data = given,
+                        .samples = (double)data->samples->count,
                         .regulators = (double)data->regulators.count,
                         .genes = (double)data->genes->count};
     for (const grn_sample *info = data->sample_info;
@@ -67,9 +92,13 @@ static grn_status survey(grn_pool *pool, const grn_dataset *data, decision *foun
     for (int64_t r = 0; r < data->regulators.count; r++)
         regulators += knocked[data->regulators.genes[r]];
     found->knocked_out = regulators >= KNOCKED_OUT_SHARE * found->regulators;
-    found->cells = !found->knocked_out && !data->prior &&
-                   grn_dataset_density(data, &data->all) < CELLS_DENSITY;
-    return with_every_target(pool, data, &found->data);
+    const grn_dataset unadjusted = grn_dataset_unadjusted(data);
+    found->cells = measurement.cells && !found->knocked_out && !data->prior &&
+                   (!found->moving || grn_dataset_density(&unadjusted, &data->all) < CELLS_DENSITY);
+    if (found->cells)
+        return GRN_OK;
+    GRN_TRY(as_measured(graph, &measurement, &data));
+    return with_targets(pool, data, &data->all, &found->data);
 }
 
 /* It lasts as long as the graph. */
@@ -165,7 +194,13 @@ static void explain(grn_context *ctx, const decision *made)
     const bool has_prior = made->data->prior;
     int weights[MEMBER_COUNT];
     weigh_members(made, weights);
-    if (made->chosen == USE_POSTERIOR)
+    if (made->chosen != USE_FACTOR) /* which measures for itself */
+        grn_log_measurement(&made->measurement);
+    if (made->chosen == USE_FACTOR)
+        grn_log(ctx, GRN_LOG_NOTE,
+                "auto chose factor, since the samples look like single cells; scores are not "
+                "probabilities");
+    else if (made->chosen == USE_POSTERIOR)
         grn_log(ctx, GRN_LOG_NOTE, "auto chose posterior, since %s; scores are probabilities",
                 made->knocked_out ? "enough of the regulators are knocked out" : "its model fits");
     else if (made->chosen == USE_WHITENED)
@@ -199,13 +234,14 @@ static grn_status decide(grn_resolver *resolver, const grn_ranker *ranker, const
     *choice = (grn_choice){ranker, made, resolver->choices};
     resolver->choices = choice;
     *decided = made;
-    GRN_TRY(survey(pool, resolver->data, made));
-    if (made->cells) {
-        made->fault = "is misled by values that are mostly 0";
-        made->chosen = can_whiten(made) ? USE_WHITENED : USE_CONSENSUS;
-    }
-    /* Release 1.0 chose again for each resample, and looked only at the targets. */
-    if (ranker->method->revision || resolver->within ||
+    GRN_TRY(survey(resolver->graph, resolver->data, made));
+    if (made->cells)
+        made->chosen = USE_FACTOR;
+    /* Release 1.0 chose again for each resample, looked only at the targets, took the values as
+     * given, and had no factor. It also took any data that were mostly 0 for cells. */
+    if (ranker->method->revision || resolver->within || made->cells || made->measurement.sizes ||
+        made->measurement.failed.count ||
+        grn_dataset_density(resolver->data, &resolver->data->all) < CELLS_DENSITY ||
         (made->data != resolver->data && made->chosen != USE_WHITENED))
         resolver->changed = ranker->method->name;
     if (!made->cells && !made->knocked_out)
@@ -291,23 +327,49 @@ static grn_status add_consensus(grn_resolver *resolver, const decision *made, gr
                             consensus);
 }
 
+static grn_status add_factor(grn_resolver *resolver, grn_step **network)
+{
+    grn_ranker *factor;
+    GRN_TRY(new_ranker(resolver, "factor", &factor));
+    GRN_TRY(
+        grn_ranker_set_text(factor, "normalise", may_normalise(resolver->view) ? "true" : "false"));
+    return add_ranker(resolver, factor, NULL, network);
+}
+
+/* The resolver's view as measured, with every gene as a target. A group is measured by itself. */
+static grn_status measure_view(const grn_resolver *resolver, const decision *made,
+                               const grn_dataset **measured)
+{
+    grn_measurement own;
+    *measured = made->data;
+    if (resolver->view == resolver->data)
+        return GRN_OK;
+    GRN_TRY(
+        grn_measure(resolver->graph->pool, resolver->view, may_normalise(resolver->view), &own));
+    GRN_TRY(as_measured(resolver->graph, &own, measured));
+    return with_targets(resolver->graph->pool, *measured, &(*measured)->all, measured);
+}
+
 /* In posterior and in a consensus, each target's scores depend on the other targets. So those run
  * for every gene, and the targets are taken from that. */
 static grn_status add_network(grn_resolver *resolver, const decision *made, grn_step **network)
 {
-    const grn_dataset *view = resolver->view;
+    const grn_dataset *view = resolver->view, *measured;
+    if (made->chosen == USE_FACTOR)
+        return add_factor(resolver, network);
+    GRN_TRY(measure_view(resolver, made, &measured));
+    resolver->view = measured;
+    grn_step *whole;
     if (made->chosen == USE_WHITENED) {
         grn_ranker *whitened;
+        GRN_TRY(with_targets(resolver->graph->pool, measured, &view->targets, &resolver->view));
         GRN_TRY(new_ranker(resolver, "whitened", &whitened));
-        return add_ranker(resolver, whitened, NULL, network);
+        GRN_TRY(add_ranker(resolver, whitened, NULL, &whole));
+    } else {
+        GRN_TRY(made->chosen == USE_POSTERIOR ? add_member(resolver, made, POSTERIOR, false, &whole)
+                                              : add_consensus(resolver, made, &whole));
     }
-    grn_step *whole;
-    resolver->view = made->data;
-    if (view != resolver->data)
-        GRN_TRY(with_every_target(resolver->graph->pool, view, &resolver->view));
-    GRN_TRY(made->chosen == USE_POSTERIOR ? add_member(resolver, made, POSTERIOR, false, &whole)
-                                          : add_consensus(resolver, made, &whole));
-    const bool widened = resolver->view != view;
+    const bool widened = resolver->view->targets.count > view->targets.count;
     resolver->view = view;
     *network = whole;
     return widened ? grn_resolver_add(resolver,
@@ -348,7 +410,7 @@ static grn_status resolve_auto(grn_resolver *resolver, const grn_ranker *ranker,
 
 const grn_method grn_method_auto = {
     .name = "auto",
-    .summary = "posterior, whitened or a consensus, by what the data show.",
+    .summary = "posterior, factor, whitened or a consensus, by what the data show.",
     .options = OPTIONS,
     .uses_prior = true,
     .resolve = resolve_auto,

@@ -2,8 +2,9 @@
 #ifndef GRN_PIPELINE_AUTO_CONSTANTS_H
 #define GRN_PIPELINE_AUTO_CONSTANTS_H
 
-/* What the data are. Posterior is trusted if this share of the regulators is knocked out, and the
- * samples are taken for cells if fewer than this share of the values are not 0. */
+/* What the data are. Posterior is trusted if this share of the regulators is knocked out. Cells
+ * in a series or with perturbations go to factor if fewer than this share of the values are not 0.
+ */
 static const double KNOCKED_OUT_SHARE = 0.25, CELLS_DENSITY = 0.5;
 
 /* Latent confounders raise the residuals' mean squared correlation by this share of what noise

@@ -1,0 +1,330 @@
+#include "stats/measurement.h"
+
+#include <math.h>
+
+#include "core/order.h"
+#include "core/poll.h"
+#include "core/random.h"
+#include "core/summary.h"
+#include "data/derived.h"
+#include "data/views.h"
+
+/* A sample has failed if it has under these shares of the median sample's genes, or of its counts.
+ */
+static const double FAILED_GENES = 0.1, FAILED_COUNTS = 0.05;
+/* A gene drops out if this share of the samples, and at least two, have its lowest value. */
+static const double DROPOUT_SHARE = 0.02;
+/* Counts that are not whole, such as TPM, reach this many times their mean; no logarithm does.
+ * Whole numbers that stay under it could be scores or classes. */
+static const double COUNT_RANGE = 50;
+/* Logarithms of raw counts show a count of 1 in this share of the samples, within rounding. */
+static const double SAMPLES_WITH_ONES = 0.9, ROUNDING = 2e-3, MOST_DOUBLINGS = 40;
+enum {
+    FEWEST_GENES = 50,     /* with fewer, a sample's total is as much biology as depth */
+    REFERENCE_GENES = 2048 /* about as many give the size factors of bulk samples */
+};
+
+grn_const_entries grn_fetch_detected(const grn_dataset *data, int64_t gene,
+                                     const grn_gene_buffer *buffer, double *lowest)
+{
+    const int64_t samples = data->samples->count;
+    grn_const_entries entries = grn_dataset_fetch_entries(data, gene, buffer);
+    *lowest = entries.count ? grn_range_of(entries.values, entries.count).low : 0;
+    if (entries.count < samples && *lowest < 0)
+        entries = (grn_const_entries){grn_dataset_fetch(data, gene, buffer->values), NULL, samples};
+    else if (entries.count < samples)
+        *lowest = 0;
+    int64_t count = 0;
+    for (int64_t i = 0; i < entries.count; i++) {
+        buffer->indexes[count] = (int32_t)grn_entry_sample(entries, i);
+        buffer->values[count] = entries.values[i];
+        count += buffer->values[count] > *lowest;
+    }
+    return (grn_const_entries){buffer->values, buffer->indexes, count};
+}
+
+/* A copy that only serves to fetch values. */
+static grn_dataset as_read(const grn_dataset *data)
+{
+    grn_dataset whole = grn_dataset_unadjusted(data);
+    whole.genes = data->base->genes;
+    whole.view.genes = NULL;
+    return whole;
+}
+
+typedef struct {
+    bool negative, fractional;
+    double smallest, largest, mean; /* of the values above 0 */
+    int64_t genes;                  /* that have any */
+    double *totals, *nonzero;       /* by sample */
+} value_summary;
+
+static grn_status summarise_values(grn_pool *pool, const grn_dataset *data, value_summary *summary)
+{
+    grn_gene_buffer buffer;
+    value_summary found = {.smallest = HUGE_VAL};
+    GRN_TRY(grn_gene_buffer_init(pool, data, &buffer));
+    GRN_NEW(pool, found.totals, data->samples->count);
+    GRN_NEW(pool, found.nonzero, data->samples->count);
+    for (int64_t gene = 0; gene < data->genes->count && !found.negative; gene++) {
+        GRN_TRY(grn_poll(pool->ctx));
+        const grn_const_entries entries = grn_dataset_fetch_entries(data, gene, &buffer);
+        bool any = false;
+        for (int64_t i = 0; i < entries.count; i++) {
+            const double value = entries.values[i];
+            found.negative |= value < 0;
+            if (value <= 0)
+                continue;
+            any = true;
+            found.fractional |= value > 0x1p52 || value != (double)(int64_t)value;
+            found.smallest = GRN_MIN(found.smallest, value);
+            found.largest = GRN_MAX(found.largest, value);
+            found.totals[grn_entry_sample(entries, i)] += value;
+            found.nonzero[grn_entry_sample(entries, i)]++;
+        }
+        found.genes += any;
+    }
+    double total = 0, nonzero = 0;
+    for (int64_t s = 0; s < data->samples->count; s++) {
+        total += found.totals[s];
+        nonzero += found.nonzero[s];
+    }
+    found.mean = total / fmax(nonzero, 1);
+    *summary = found;
+    return GRN_OK;
+}
+
+/* Of those above 0, so that any number of empty samples leaves it where it was. */
+static grn_status typical_value(grn_context *ctx, const double *values, int64_t count,
+                                double *typical)
+{
+    GRN_SCRATCH(pool, ctx);
+    double *positive;
+    int64_t found = 0;
+    GRN_NEW(&pool, positive, count);
+    for (int64_t i = 0; i < count; i++)
+        if (values[i] > 0)
+            positive[found++] = values[i];
+    *typical = found ? grn_median(positive, found) : 0;
+    return GRN_OK;
+}
+
+static bool has_range_of_counts(const value_summary *summary)
+{
+    return summary->largest > COUNT_RANGE * (summary->fractional ? summary->mean : 1);
+}
+
+/* Among centred values, a sample of zeros may well be the reference. */
+static grn_status set_failures_aside(grn_pool *pool, const value_summary *summary, bool may_count,
+                                     grn_measurement *made)
+{
+    GRN_SCRATCH(scratch, pool->ctx);
+    const grn_dataset *data = made->data;
+    const int64_t samples = data->samples->count;
+    double genes, total;
+    bool *kept;
+    if (summary->negative)
+        return GRN_OK;
+    GRN_TRY(typical_value(pool->ctx, summary->nonzero, samples, &genes));
+    GRN_TRY(typical_value(pool->ctx, summary->totals, samples, &total));
+    if (!may_count || !has_range_of_counts(summary))
+        total = 0;
+    GRN_NEW(&scratch, kept, samples);
+    for (int64_t s = 0; s < samples; s++) {
+        /* With a few genes that are often 0, chance alone leaves some samples empty. */
+        kept[s] = (summary->nonzero[s] >= FAILED_GENES * genes || FAILED_GENES * genes < 1) &&
+                  summary->totals[s] >= FAILED_COUNTS * total;
+        if (!kept[s])
+            grn_examples_add(&made->failed, data->samples->items[s]);
+    }
+    if (made->failed.count == 0)
+        return GRN_OK;
+    grn_dataset *view;
+    GRN_TRY(grn_dataset_view_samples(pool, data, kept, &view));
+    made->data = view;
+    return GRN_OK;
+}
+
+static bool is_near(double value, double expected)
+{
+    return fabs(value - expected) <= ROUNDING * expected;
+}
+
+/* Each gene has a say in proportion to the samples that detect it, so rare genes have none. */
+static grn_status find_dropouts(grn_pool *pool, const grn_dataset *data, grn_measurement *made)
+{
+    GRN_SCRATCH(scratch, pool->ctx);
+    const double samples = (double)data->samples->count;
+    grn_gene_buffer buffer;
+    double all = 0, with_dropouts = 0, lowest;
+    GRN_TRY(grn_gene_buffer_init(&scratch, data, &buffer));
+    GRN_NEW(pool, made->detected, data->samples->count);
+    for (int64_t gene = 0; gene < data->genes->count; gene++) {
+        GRN_TRY(grn_poll(pool->ctx));
+        const grn_const_entries entries = grn_fetch_detected(data, gene, &buffer, &lowest);
+        const double count = (double)entries.count;
+        for (int64_t i = 0; i < entries.count; i++)
+            made->detected[entries.indexes[i]]++;
+        all += count;
+        with_dropouts += samples - count >= fmax(DROPOUT_SHARE * samples, 2) ? count : 0;
+    }
+    made->cells = 2 * with_dropouts > all;
+    return GRN_OK;
+}
+
+/* Logarithms to any base of 1 + a raw count: a count of 2 is then log2(3) times a count of 1. */
+static grn_status find_log_unit(grn_context *ctx, const grn_dataset *data,
+                                const value_summary *summary, double *unit)
+{
+    GRN_SCRATCH(pool, ctx);
+    const double one = summary->smallest, two = one * log2(3);
+    grn_gene_buffer buffer;
+    bool *has_one, any_two = false;
+    if (summary->largest > MOST_DOUBLINGS * one)
+        return GRN_OK;
+    GRN_TRY(grn_gene_buffer_init(&pool, data, &buffer));
+    GRN_NEW(&pool, has_one, data->samples->count);
+    for (int64_t gene = 0; gene < data->genes->count; gene++) {
+        GRN_TRY(grn_poll(ctx));
+        const grn_const_entries entries = grn_dataset_fetch_entries(data, gene, &buffer);
+        for (int64_t i = 0; i < entries.count; i++) {
+            has_one[grn_entry_sample(entries, i)] |= is_near(entries.values[i], one);
+            any_two |= is_near(entries.values[i], two);
+        }
+    }
+    double with_ones = 0;
+    for (int64_t s = 0; s < data->samples->count; s++)
+        with_ones += has_one[s];
+    *unit = any_two && with_ones >= SAMPLES_WITH_ONES * (double)data->samples->count ? one : 0;
+    return GRN_OK;
+}
+
+static double count_of(const grn_measurement *measurement, double value)
+{
+    return measurement->log_unit > 0 ? exp2(value / measurement->log_unit) - 1 : value;
+}
+
+/* Also lists the genes that are in every sample. */
+static grn_status add_up_counts(grn_pool *pool, const grn_dataset *data,
+                                const grn_measurement *made, int64_t *complete, int64_t *count)
+{
+    grn_gene_buffer buffer;
+    GRN_TRY(grn_gene_buffer_init(pool, data, &buffer));
+    for (int64_t gene = 0; gene < data->genes->count; gene++) {
+        GRN_TRY(grn_poll(pool->ctx));
+        const grn_const_entries entries = grn_dataset_fetch_entries(data, gene, &buffer);
+        for (int64_t i = 0; i < entries.count; i++)
+            if (entries.values[i] != 0)
+                made->sizes[grn_entry_sample(entries, i)] += count_of(made, entries.values[i]);
+        if (entries.count == data->samples->count &&
+            grn_count_nonzero(entries.values, entries.count) == entries.count)
+            complete[(*count)++] = gene;
+    }
+    return GRN_OK;
+}
+
+/* The median ratio to each gene's geometric mean (Anders and Huber 2010), which unlike a total is
+ * not moved by a few abundant genes. */
+static grn_status take_median_ratios(grn_pool *pool, const grn_dataset *data, int64_t *genes,
+                                     int64_t count, const grn_measurement *made)
+{
+    const int64_t samples = data->samples->count;
+    const uint64_t one_in = (uint64_t)grn_blocks(count, REFERENCE_GENES);
+    int64_t chosen = 0;
+    double *ratios, *buffer;
+    for (int64_t i = 0; i < count; i++)
+        if (grn_mix_bits(grn_name_hash(data->genes->items[genes[i]])) % one_in == 0)
+            genes[chosen++] = genes[i];
+    GRN_NEW(pool, ratios, samples * chosen);
+    GRN_NEW(pool, buffer, samples);
+    for (int64_t i = 0; i < chosen; i++) {
+        GRN_TRY(grn_poll(pool->ctx));
+        const double *values = grn_dataset_fetch(data, genes[i], buffer);
+        double mean = 0;
+        for (int64_t s = 0; s < samples; s++)
+            mean += (buffer[s] = log(count_of(made, values[s]))) / (double)samples;
+        for (int64_t s = 0; s < samples; s++)
+            ratios[s * chosen + i] = buffer[s] - mean;
+    }
+    for (int64_t s = 0; chosen > 0 && s < samples; s++)
+        made->sizes[s] = exp(grn_median(ratios + s * chosen, chosen));
+    return GRN_OK;
+}
+
+static grn_status find_sizes(grn_pool *pool, const grn_dataset *data, grn_measurement *made)
+{
+    GRN_SCRATCH(scratch, pool->ctx);
+    int64_t *complete, count = 0;
+    double typical;
+    GRN_NEW(pool, made->sizes, data->samples->count);
+    GRN_NEW(&scratch, complete, data->genes->count);
+    GRN_TRY(add_up_counts(&scratch, data, made, complete, &count));
+    if (!made->cells && count >= FEWEST_GENES)
+        GRN_TRY(take_median_ratios(&scratch, data, complete, count, made));
+    GRN_TRY(typical_value(pool->ctx, made->sizes, data->samples->count, &typical));
+    for (int64_t s = 0; s < data->samples->count; s++)
+        made->sizes[s] = made->sizes[s] > 0 ? fmax(made->sizes[s] / typical, 1 / GRN_MAX_VALUE) : 1;
+    return GRN_OK;
+}
+
+grn_status grn_measure(grn_pool *pool, const grn_dataset *data, bool normalise,
+                       grn_measurement *measurement)
+{
+    GRN_SCRATCH(scratch, pool->ctx);
+    grn_dataset whole = as_read(data);
+    value_summary summary;
+    *measurement = (grn_measurement){.data = data};
+    GRN_TRY(summarise_values(&scratch, &whole, &summary));
+    const bool may_count = normalise && !summary.negative && summary.genes >= FEWEST_GENES;
+    GRN_TRY(set_failures_aside(pool, &summary, may_count, measurement));
+    whole = as_read(measurement->data);
+    GRN_TRY(find_dropouts(pool, &whole, measurement));
+    const bool counts =
+        has_range_of_counts(&summary) || (measurement->cells && !summary.fractional);
+    if (may_count && !counts)
+        GRN_TRY(find_log_unit(pool->ctx, &whole, &summary, &measurement->log_unit));
+    return (may_count && counts) || measurement->log_unit > 0
+               ? find_sizes(pool, &whole, measurement)
+               : GRN_OK;
+}
+
+double grn_measured_level(const grn_measurement *measurement, int64_t sample, double value)
+{
+    return measurement->sizes ? log1p(count_of(measurement, value) / measurement->sizes[sample])
+                              : value;
+}
+
+static double map_level(const void *measurement, int64_t sample, double value)
+{
+    return grn_measured_level(measurement, sample, value);
+}
+
+grn_status grn_measured_dataset(grn_pool *pool, const grn_measurement *measurement,
+                                const grn_dataset **measured)
+{
+    const grn_covariates *covariates = measurement->data->view.covariates;
+    const grn_dataset unadjusted = grn_dataset_unadjusted(measurement->data);
+    grn_measurement own = *measurement;
+    grn_dataset *made;
+    *measured = measurement->data;
+    if (!measurement->sizes)
+        return GRN_OK;
+    GRN_TRY(grn_dataset_derive(pool, &unadjusted, &(grn_derivation){.map = map_level, .user = &own},
+                               &made));
+    *measured = made;
+    return covariates ? grn_dataset_view_adjusted(pool, made, covariates, measured) : GRN_OK;
+}
+
+void grn_log_measurement(const grn_measurement *measurement)
+{
+    grn_context *ctx = measurement->data->object.pool.ctx;
+    if (measurement->failed.count)
+        grn_log(ctx, GRN_LOG_WARNING, "empty or failed samples are set aside (%lld): %s",
+                (long long)measurement->failed.count, measurement->failed.text);
+    if (measurement->sizes)
+        grn_log(ctx, GRN_LOG_NOTE,
+                "the values look like %scounts, so each %s is scaled to the same depth before "
+                "logarithms are taken; --prepare overrides this",
+                measurement->log_unit > 0 ? "logarithms of raw " : "",
+                measurement->cells ? "cell" : "sample");
+}

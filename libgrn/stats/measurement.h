@@ -1,0 +1,38 @@
+/* What a dataset's values measure, and what they owe to the assay rather than to regulation. */
+#ifndef GRN_STATS_MEASUREMENT_H
+#define GRN_STATS_MEASUREMENT_H
+
+#include "core/text.h"
+#include "data/dataset.h"
+
+typedef struct grn_measurement {
+    const grn_dataset *data; /* the samples that did not fail; the arrays below follow these */
+    grn_examples failed;
+
+    bool cells;       /* most genes drop out in some of the samples */
+    double *detected; /* the genes that each sample has above their lowest value */
+
+    double *sizes; /* each sample's depth, where 1 is typical; NULL unless the values are counts */
+    double log_unit; /* if the counts are given as logarithms, what a count of 1 is; otherwise 0 */
+} grn_measurement;
+
+/* Looks at every gene that the data were read with, and at the values before any covariates are
+ * removed. Unless `normalise`, they are not taken for counts. `data` must last as long as `pool`.
+ */
+GRN_MUST_CHECK grn_status grn_measure(grn_pool *pool, const grn_dataset *data, bool normalise,
+                                      grn_measurement *measurement);
+
+/* ln(1 + count / size) if the values are counts, and otherwise the value. */
+double grn_measured_level(const grn_measurement *measurement, int64_t sample, double value);
+
+/* The measurement's data with those levels, from which any covariates are then removed. */
+GRN_MUST_CHECK grn_status grn_measured_dataset(grn_pool *pool, const grn_measurement *measurement,
+                                               const grn_dataset **measured);
+
+void grn_log_measurement(const grn_measurement *measurement);
+
+/* A gene's values above its lowest, which for counts is 0 and stays a tie when they are scaled. */
+grn_const_entries grn_fetch_detected(const grn_dataset *data, int64_t gene,
+                                     const grn_gene_buffer *buffer, double *lowest);
+
+#endif
