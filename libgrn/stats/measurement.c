@@ -17,9 +17,11 @@ static const double DROPOUT_SHARE = 0.02;
 /* Counts that are not whole, such as TPM, reach this many times their mean; no logarithm does.
  * Whole numbers that stay under it could be scores or classes. */
 static const double COUNT_RANGE = 50;
-/* Logarithms of raw counts show a count of 1 in this share of the samples, within rounding. */
-static const double SAMPLES_WITH_ONES = 0.9, ROUNDING = 2e-3, MOST_DOUBLINGS = 40;
+/* Logarithms are under the first of these. They are of counts if this share of the small ones that
+ * they imply are whole, within rounding. */
+static const double LARGEST_LOGARITHM = 30, WHOLE_SHARE = 0.9, SMALL_COUNT = 10.5, ROUNDING = 0.05;
 enum {
+    SAMPLES_TRIED = 256,
     FEWEST_GENES = 50,     /* with fewer, a sample's total is as much biology as depth */
     REFERENCE_GENES = 2048 /* about as many give the size factors of bulk samples */
 };
@@ -54,15 +56,15 @@ static grn_dataset as_read(const grn_dataset *data)
 
 typedef struct {
     bool negative, fractional;
-    double smallest, largest, mean; /* of the values above 0 */
-    int64_t genes;                  /* that have any */
-    double *totals, *nonzero;       /* by sample */
+    double largest, mean;     /* of the values above 0 */
+    int64_t genes;            /* that have any */
+    double *totals, *nonzero; /* by sample */
 } value_summary;
 
 static grn_status summarise_values(grn_pool *pool, const grn_dataset *data, value_summary *summary)
 {
     grn_gene_buffer buffer;
-    value_summary found = {.smallest = HUGE_VAL};
+    value_summary found = {0};
     GRN_TRY(grn_gene_buffer_init(pool, data, &buffer));
     GRN_NEW(pool, found.totals, data->samples->count);
     GRN_NEW(pool, found.nonzero, data->samples->count);
@@ -77,7 +79,6 @@ static grn_status summarise_values(grn_pool *pool, const grn_dataset *data, valu
                 continue;
             any = true;
             found.fractional |= value > 0x1p52 || value != (double)(int64_t)value;
-            found.smallest = GRN_MIN(found.smallest, value);
             found.largest = GRN_MAX(found.largest, value);
             found.totals[grn_entry_sample(entries, i)] += value;
             found.nonzero[grn_entry_sample(entries, i)]++;
@@ -145,11 +146,6 @@ static grn_status set_failures_aside(grn_pool *pool, const value_summary *summar
     return GRN_OK;
 }
 
-static bool is_near(double value, double expected)
-{
-    return fabs(value - expected) <= ROUNDING * expected;
-}
-
 /* Each gene has a say in proportion to the samples that detect it, so rare genes have none. */
 static grn_status find_dropouts(grn_pool *pool, const grn_dataset *data, grn_measurement *made)
 {
@@ -172,36 +168,67 @@ static grn_status find_dropouts(grn_pool *pool, const grn_dataset *data, grn_mea
     return GRN_OK;
 }
 
-/* Logarithms to any base of 1 + a raw count: a count of 2 is then log2(3) times a count of 1. */
-static grn_status find_log_unit(grn_context *ctx, const grn_dataset *data,
-                                const value_summary *summary, double *unit)
+static double count_of(const grn_measurement *measurement, int64_t sample, double value)
 {
-    GRN_SCRATCH(pool, ctx);
-    const double one = summary->smallest, two = one * log2(3);
-    grn_gene_buffer buffer;
-    bool *has_one, any_two = false;
-    if (summary->largest > MOST_DOUBLINGS * one)
-        return GRN_OK;
-    GRN_TRY(grn_gene_buffer_init(&pool, data, &buffer));
-    GRN_NEW(&pool, has_one, data->samples->count);
+    return measurement->units ? expm1(measurement->log_base * value) / measurement->units[sample]
+                              : value;
+}
+
+/* Whether the small counts that the measurement implies are whole, in some of the samples. */
+static grn_status gives_whole_counts(grn_context *ctx, const grn_dataset *data,
+                                     const grn_gene_buffer *buffer, const grn_measurement *made,
+                                     bool *whole)
+{
+    const int64_t one_in = grn_blocks(data->samples->count, SAMPLES_TRIED);
+    double small = 0, found = 0;
     for (int64_t gene = 0; gene < data->genes->count; gene++) {
         GRN_TRY(grn_poll(ctx));
-        const grn_const_entries entries = grn_dataset_fetch_entries(data, gene, &buffer);
+        const grn_const_entries entries = grn_dataset_fetch_entries(data, gene, buffer);
         for (int64_t i = 0; i < entries.count; i++) {
-            has_one[grn_entry_sample(entries, i)] |= is_near(entries.values[i], one);
-            any_two |= is_near(entries.values[i], two);
+            const int32_t s = (int32_t)grn_entry_sample(entries, i);
+            const double count = s % (int32_t)one_in ? 0 : count_of(made, s, entries.values[i]);
+            if (count < 1 + ROUNDING || count > SMALL_COUNT)
+                continue;
+            small++;
+            found += fabs(count - round(count)) < ROUNDING;
         }
     }
-    double with_ones = 0;
-    for (int64_t s = 0; s < data->samples->count; s++)
-        with_ones += has_one[s];
-    *unit = any_two && with_ones >= SAMPLES_WITH_ONES * (double)data->samples->count ? one : 0;
+    *whole = found >= WHOLE_SHARE * small && found >= SMALL_COUNT;
     return GRN_OK;
 }
 
-static double count_of(const grn_measurement *measurement, double value)
+/* If the values are log(1 + count x a factor of the sample's), a sample's smallest is a count of 1,
+ * and its others then come out whole. */
+static grn_status find_logged_counts(grn_pool *pool, const grn_dataset *data, double largest,
+                                     grn_measurement *made)
 {
-    return measurement->log_unit > 0 ? exp2(value / measurement->log_unit) - 1 : value;
+    static const double LOG_BASES[] = {1, M_LN2, M_LN10};
+    GRN_SCRATCH(scratch, pool->ctx);
+    const int64_t samples = data->samples->count;
+    grn_gene_buffer buffer;
+    double *smallest;
+    bool whole = false;
+    GRN_TRY(grn_gene_buffer_init(&scratch, data, &buffer));
+    GRN_NEW(&scratch, smallest, samples);
+    GRN_NEW(pool, made->units, samples);
+    for (int64_t s = 0; s < samples; s++)
+        smallest[s] = largest;
+    for (int64_t gene = 0; gene < data->genes->count; gene++) {
+        GRN_TRY(grn_poll(pool->ctx));
+        const grn_const_entries entries = grn_dataset_fetch_entries(data, gene, &buffer);
+        for (int64_t i = 0; i < entries.count; i++) {
+            double *least = &smallest[grn_entry_sample(entries, i)];
+            *least = entries.values[i] > 0 ? GRN_MIN(*least, entries.values[i]) : *least;
+        }
+    }
+    for (int64_t i = 0; i < GRN_COUNT(LOG_BASES) && !whole; i++) {
+        made->log_base = LOG_BASES[i];
+        for (int64_t s = 0; s < samples; s++)
+            made->units[s] = fmax(expm1(made->log_base * smallest[s]), 1 / GRN_MAX_VALUE);
+        GRN_TRY(gives_whole_counts(pool->ctx, data, &buffer, made, &whole));
+    }
+    made->units = whole ? made->units : NULL;
+    return GRN_OK;
 }
 
 /* Also lists the genes that are in every sample. */
@@ -213,9 +240,11 @@ static grn_status add_up_counts(grn_pool *pool, const grn_dataset *data,
     for (int64_t gene = 0; gene < data->genes->count; gene++) {
         GRN_TRY(grn_poll(pool->ctx));
         const grn_const_entries entries = grn_dataset_fetch_entries(data, gene, &buffer);
-        for (int64_t i = 0; i < entries.count; i++)
+        for (int64_t i = 0; i < entries.count; i++) {
+            const int64_t s = grn_entry_sample(entries, i);
             if (entries.values[i] != 0)
-                made->sizes[grn_entry_sample(entries, i)] += count_of(made, entries.values[i]);
+                made->sizes[s] += count_of(made, s, entries.values[i]);
+        }
         if (entries.count == data->samples->count &&
             grn_count_nonzero(entries.values, entries.count) == entries.count)
             complete[(*count)++] = gene;
@@ -242,7 +271,7 @@ static grn_status take_median_ratios(grn_pool *pool, const grn_dataset *data, in
         const double *values = grn_dataset_fetch(data, genes[i], buffer);
         double mean = 0;
         for (int64_t s = 0; s < samples; s++)
-            mean += (buffer[s] = log(count_of(made, values[s]))) / (double)samples;
+            mean += (buffer[s] = log(count_of(made, s, values[s]))) / (double)samples;
         for (int64_t s = 0; s < samples; s++)
             ratios[s * chosen + i] = buffer[s] - mean;
     }
@@ -258,7 +287,12 @@ static grn_status find_sizes(grn_pool *pool, const grn_dataset *data, grn_measur
     double typical;
     GRN_NEW(pool, made->sizes, data->samples->count);
     GRN_NEW(&scratch, complete, data->genes->count);
-    GRN_TRY(add_up_counts(&scratch, data, made, complete, &count));
+    /* Whoever scaled the logarithms may have had more of the genes, so their factors stand. */
+    if (made->units && grn_values_vary(made->units, data->samples->count))
+        for (int64_t s = 0; s < data->samples->count; s++)
+            made->sizes[s] = 1 / made->units[s];
+    else
+        GRN_TRY(add_up_counts(&scratch, data, made, complete, &count));
     if (!made->cells && count >= FEWEST_GENES)
         GRN_TRY(take_median_ratios(&scratch, data, complete, count, made));
     GRN_TRY(typical_value(pool->ctx, made->sizes, data->samples->count, &typical));
@@ -281,17 +315,17 @@ grn_status grn_measure(grn_pool *pool, const grn_dataset *data, bool normalise,
     GRN_TRY(find_dropouts(pool, &whole, measurement));
     const bool counts =
         has_range_of_counts(&summary) || (measurement->cells && !summary.fractional);
-    if (may_count && !counts)
-        GRN_TRY(find_log_unit(pool->ctx, &whole, &summary, &measurement->log_unit));
-    return (may_count && counts) || measurement->log_unit > 0
-               ? find_sizes(pool, &whole, measurement)
-               : GRN_OK;
+    if (may_count && !counts && summary.fractional && summary.largest < LARGEST_LOGARITHM)
+        GRN_TRY(find_logged_counts(pool, &whole, summary.largest, measurement));
+    return (may_count && counts) || measurement->units ? find_sizes(pool, &whole, measurement)
+                                                       : GRN_OK;
 }
 
 double grn_measured_level(const grn_measurement *measurement, int64_t sample, double value)
 {
-    return measurement->sizes ? log1p(count_of(measurement, value) / measurement->sizes[sample])
-                              : value;
+    return measurement->sizes
+               ? log1p(count_of(measurement, sample, value) / measurement->sizes[sample])
+               : value;
 }
 
 static double map_level(const void *measurement, int64_t sample, double value)
@@ -325,6 +359,5 @@ void grn_log_measurement(const grn_measurement *measurement)
         grn_log(ctx, GRN_LOG_NOTE,
                 "the values look like %scounts, so each %s is scaled to the same depth before "
                 "logarithms are taken; --prepare overrides this",
-                measurement->log_unit > 0 ? "logarithms of raw " : "",
-                measurement->cells ? "cell" : "sample");
+                measurement->units ? "logarithms of " : "", measurement->cells ? "cell" : "sample");
 }

@@ -13,7 +13,10 @@ typedef struct grn_measurement {
     double *detected; /* the genes that each sample has above their lowest value */
 
     double *sizes; /* each sample's depth, where 1 is typical; NULL unless the values are counts */
-    double log_unit; /* if the counts are given as logarithms, what a count of 1 is; otherwise 0 */
+
+    /* If the counts are given as logarithms, a value is ln(1 + unit x count) / log_base. */
+    double *units; /* by sample, or NULL */
+    double log_base;
 } grn_measurement;
 
 /* Looks at every gene that the data were read with, and at the values before any covariates are

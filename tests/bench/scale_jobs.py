@@ -67,9 +67,8 @@ def bench_cells(setup: Setup) -> None:
     few = some_targets(setup.scratch, 1500, 200)
     print("\n| 50,000 cells | targets | forecast | took | estimated MB | peak MB |\n|" + " --- |" * 6)
     for method in ("correlation", "clr", "boosting", "regnann", "auto"):
-        whole = method in ("correlation", "clr")
-        # auto scores every gene, whatever the targets, so naming a few would save nothing.
-        for targets in [[]] if whole or method == "auto" else [few, []]:
+        whole = method in ("correlation", "clr", "auto")
+        for targets in [[]] if whole else [few, []]:
             job = partial(infer, setup, "--method", method, *targets, *data)
             dry = job("--dry-run")
             real = job() if whole or targets else None

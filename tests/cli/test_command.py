@@ -272,6 +272,16 @@ class Help(CommandTest):
 
 @unittest.skipIf(SANITIZED, "too slow and too large under a sanitizer")
 class Scale(CommandTest):
+    def test_past_five_million_pairs_the_default_keeps_the_best_of_each_gene(self):
+        seeded = random.Random(1)
+        lines = ["\t".join(["gene", *(f"s{i}" for i in range(40))])]
+        lines += ["\t".join([f"g{gene}", *seeded.choices("00123", k=40)]) for gene in range(2250)]
+        self.write("cells.tsv", "\n".join(lines))
+        done = self.attempt("infer cells.tsv")
+        self.assertIn("the best 222 of each target and the best 222 of each regulator", done.stderr)
+        self.assertTrue(done.stdout == self.grn("infer --top-per-target 222 --top-per-regulator 222 cells.tsv"))
+        self.assertEqual(self.grn("infer --all-edges --format beeline cells.tsv").count("\n"), 1 + 2250 * 2249)
+
     def test_clr_and_aracne_on_2000_regulators_and_20000_genes_fit_in_1_gb(self):
         seeded = random.Random(1)
         lines = ["\t".join(["gene", *(f"s{i}" for i in range(50))])]

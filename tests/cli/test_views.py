@@ -151,6 +151,19 @@ class PublicData(CommandTest):
         self.assertIn("control\t4\ntreated\t4\n", self.grn(line, folder / "metadata.csv", folder / "counts.tsv.gz"))
 
     @unittest.skipUnless(os.environ.get("GRN_HDF5") == "true", "needs HDF5")
+    def test_raw_blood_cells_give_each_lineages_genes_with_no_options(self):
+        text = self.grn("infer --regulators", DATA / "counts/human_tfs.txt", DATA / "counts/pbmc/counts.h5ad")
+        edges = rows(text)[1:]
+        for regulator, markers in [
+            ("SPI1", {"LST1", "CST3"}),
+            ("PAX5", {"CD79A", "MS4A1"}),
+            ("TBX21", {"PRF1", "GNLY"}),
+            ("LEF1", {"CCR7", "LDHB"}),
+        ]:
+            best = [edge for edge in edges if edge[0] == regulator][:10]
+            self.assertLessEqual(markers, {edge[1] for edge in best if edge[3] == "+" and float(edge[4]) < 0.1})
+
+    @unittest.skipUnless(os.environ.get("GRN_HDF5") == "true", "needs HDF5")
     def test_cells_stay_sparse_when_selected_and_adjusted(self):
         facts = self.grn("inspect --where celltype=B,NK --adjust celltype", DATA / "counts/pbmc/counts.h5ad")
         self.assertIn("storage\tsparse\n", facts)

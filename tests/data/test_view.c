@@ -108,6 +108,9 @@ static void expect_same_networks(const grn_dataset *view, const grn_dataset *cop
 {
     int compared = 0;
     for (int64_t i = 0; plain_method(i); i++) {
+        /* These see which values were 0 before any adjustment, and a copy cannot show that. */
+        if (view->view.covariates && strstr("auto factor", plain_method(i)))
+            continue;
         const grn_ranker *ranker =
             lightened(plain_method(i), LIST("trees", "3", "epochs", "2", "sweeps", "4", "rounds",
                                             "3", "penalty", "0.2"));

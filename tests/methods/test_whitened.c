@@ -113,17 +113,5 @@ START_TEST(auto_takes_it_where_hidden_causes_move_the_genes)
 }
 END_TEST
 
-START_TEST(auto_takes_it_for_counts_that_are_mostly_zero)
-{
-    double *x = normals(4000);
-    for (int i = 0; i < 4000; i++)
-        x[i] = floor(fmax(x[i], 0) * 2);
-    const grn_dataset *data = dense_data(20, 200, x);
-    expect_same_network(infer("auto", NULL, data), infer("whitened", NULL, data), 0);
-    CONTAINS(logged, "mostly 0");
-}
-END_TEST
-
-SUITE(auto_takes_it_for_counts_that_are_mostly_zero, it_matches_its_definition,
-      a_target_scores_the_same_whichever_others_are_asked_for,
+SUITE(it_matches_its_definition, a_target_scores_the_same_whichever_others_are_asked_for,
       auto_takes_it_where_hidden_causes_move_the_genes)

@@ -26,6 +26,7 @@ static const char *const *const CASES[] = {
     (const char *const[]){"mi", "estimator", "empirical", NULL},
     (const char *const[]){"clr", "estimator", "bspline", NULL},
     (const char *const[]){"whitened", NULL},
+    (const char *const[]){"factor", NULL},
     (const char *const[]){"aracne", NULL},
     (const char *const[]){"keller", "penalties", "6", NULL},
     (const char *const[]){"forest", "trees", "3", NULL},

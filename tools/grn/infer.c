@@ -55,6 +55,38 @@ static bool job_takes_top(const invocation *call)
                                       strcasecmp(value_or(call, FLAG_FORMAT, ""), "matrix") == 0);
 }
 
+/* Past so many pairs, auto keeps about so many edges, half by target and half by regulator. */
+enum {
+    MANY_PAIRS = 5000000,
+    KEPT_EDGES = 1000000,
+    FEWEST_OF_A_GENE = 10
+};
+
+static long long share_of_edges(int64_t genes)
+{
+    const long long share = KEPT_EDGES / 2 / genes;
+    return share > FEWEST_OF_A_GENE ? share : FEWEST_OF_A_GENE;
+}
+
+static void limit_by_default(const invocation *call, const grn_ranker *ranker,
+                             const grn_dataset *data, grn_job *job)
+{
+    const char *const *values = call->values;
+    const int64_t regulators = grn_dataset_regulator_count(data),
+                  targets = grn_dataset_target_count(data);
+    if (strcmp(grn_ranker_method(ranker), "auto") != 0 || regulators * targets <= MANY_PAIRS ||
+        values[FLAG_ALL_EDGES] || values[FLAG_TOP] || values[FLAG_TOP_PER_TARGET] ||
+        values[FLAG_TOP_PER_REGULATOR])
+        return;
+    check(grn_job_set_top_per_target(job, share_of_edges(targets)));
+    check(grn_job_set_top_per_regulator(job, share_of_edges(regulators)));
+    if (!values[FLAG_QUIET])
+        warn("of %.1f million pairs, only the best %lld of each target and the best %lld of each "
+             "regulator are kept; --all-edges keeps every one",
+             (double)regulators * (double)targets / 1e6, share_of_edges(targets),
+             share_of_edges(regulators));
+}
+
 typedef struct {
     int64_t index, count;
 } shard;
@@ -98,10 +130,13 @@ static void run(const invocation *call)
     check_groups(call);
     check_outputs(call);
     const double started = seconds_now();
-    grn_job *job = make_job(call, ranker, read_dataset(call));
+    const grn_dataset *data = read_dataset(call);
+    grn_job *job = make_job(call, ranker, data);
     check(grn_job_set_groups(job, call->values[FLAG_BY]));
-    if (job_takes_top(call))
+    if (job_takes_top(call)) {
         check(grn_job_set_top(job, count_or_zero(call, FLAG_TOP)));
+        limit_by_default(call, ranker, data, job);
+    }
     if (call->values[FLAG_DRY_RUN]) {
         print_forecast(call, job, seconds_now() - started);
         return;
@@ -139,7 +174,7 @@ const subcommand infer_command = {
     .flags = TAKES(METHOD) | TAKES(SET) | TAKES_INPUT | TAKES_RUN | TAKES_NETWORK_OUTPUT |
              TAKES(SAVE_MODEL) | TAKES(PER_TIME) | TAKES(DEVICE) | TAKES(RECORD) |
              TAKES(PER_GROUP) | TAKES(TOP_PER_TARGET) | TAKES(TOP_PER_REGULATOR) |
-             TAKES(CHECKPOINT) | TAKES(SHARD) | TAKES(DRY_RUN),
+             TAKES(ALL_EDGES) | TAKES(CHECKPOINT) | TAKES(SHARD) | TAKES(DRY_RUN),
     .min_operands = 1,
     .max_operands = 1,
     .run = run,

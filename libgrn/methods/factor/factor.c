@@ -172,7 +172,7 @@ static grn_status run_factor(const grn_run *run, const grn_options *options, grn
     grn_names *columns;
     grn_sink *sink;
     GRN_TRY(grn_measure(&pool, run->data, grn_option_int(options, NORMALISE), &measurement));
-    if (run->is_result)
+    if (!run->resample)
         grn_log_measurement(&measurement);
     GRN_TRY(grn_gene_matrix_init(&pool, &measurement, run->resample, &matrix));
     GRN_TRY(list_regulators(&pool, &matrix, 1, &job));

@@ -106,7 +106,8 @@ static float gain_at(double variance, double half)
     return (float)(variance / ((variance + half) * (variance + half)));
 }
 
-static void weigh_factors(const double *variances, grn_factor_fit *fit)
+/* Gives the gain of plain noise. */
+static double weigh_factors(const double *variances, grn_factor_fit *fit)
 {
     const grn_gene_matrix *matrix = fit->matrix;
     double total = 0, squares = 0, explained = 0;
@@ -115,7 +116,7 @@ static void weigh_factors(const double *variances, grn_factor_fit *fit)
         squares += matrix->evidence[row] * matrix->evidence[row];
     }
     if (total == 0)
-        return;
+        return 0;
     /* For independent genes, the mean eigenvalue if each is weighed by itself. */
     const double noise = squares / total + total / (double)matrix->rows.samples;
     for (int64_t i = 0; i < FACTORS; i++) {
@@ -123,22 +124,24 @@ static void weigh_factors(const double *variances, grn_factor_fit *fit)
         explained += variances[i];
     }
     fit->rest = gain_at(noise * fmax(1 - explained / total, 0), HALF_STRENGTH * noise);
+    return (double)gain_at(noise, HALF_STRENGTH * noise);
 }
 
 /* Each gene is taken to have variance 1, of which what its evidence lacks is noise of its own. */
-static void scale_loadings(const float *by_factor, const grn_factor_fit *fit)
+static void scale_loadings(const float *by_factor, double noise_gain, const grn_factor_fit *fit)
 {
     const int64_t rows = fit->matrix->rows.outputs;
     for (int64_t row = 0; row < rows; row++) {
-        double shared = 0, own = 1;
+        const double evidence = fit->matrix->evidence[row];
+        double shared = 0, own = evidence;
         for (int64_t i = 0; i < FACTORS; i++) {
             const double loading = (double)by_factor[i * rows + row];
             shared += (double)fit->gains[i] * loading * loading;
             own -= loading * loading;
         }
-        const double variance = shared + (double)fit->rest * fmax(own, 0);
-        fit->scales[row] =
-            fit->matrix->evidence[row] > 0 && variance > 0 ? (float)(1 / sqrt(variance)) : 0;
+        const double variance =
+            shared + (double)fit->rest * fmax(own, 0) + noise_gain * (1 - evidence);
+        fit->scales[row] = evidence > 0 ? (float)(1 / sqrt(variance)) : 0;
         for (int64_t i = 0; i < FACTORS; i++)
             fit->loadings[row * FACTORS + i] = by_factor[i * rows + row] * fit->scales[row];
     }
@@ -189,8 +192,7 @@ grn_status grn_fit_factors(grn_pool *pool, const grn_gene_matrix *matrix, uint64
     GRN_NEW(pool, fit->scales, rows);
     GRN_NEW(pool, fit->neighbours, tiles * TILE * NEIGHBOURS);
     GRN_TRY(find_loadings(&scratch, seed, &search, variances));
-    weigh_factors(variances, fit);
-    scale_loadings(search.vectors, fit);
+    scale_loadings(search.vectors, weigh_factors(variances, fit), fit);
     return grn_execute(pool->ctx,
                        &(grn_stage){.name = "neighbours",
                                     .units = tiles,

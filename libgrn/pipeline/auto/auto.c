@@ -194,8 +194,6 @@ static void explain(grn_context *ctx, const decision *made)
     const bool has_prior = made->data->prior;
     int weights[MEMBER_COUNT];
     weigh_members(made, weights);
-    if (made->chosen != USE_FACTOR) /* which measures for itself */
-        grn_log_measurement(&made->measurement);
     if (made->chosen == USE_FACTOR)
         grn_log(ctx, GRN_LOG_NOTE,
                 "auto chose factor, since the samples look like single cells; scores are not "
@@ -246,8 +244,11 @@ static grn_status decide(grn_resolver *resolver, const grn_ranker *ranker, const
         resolver->changed = ranker->method->name;
     if (!made->cells && !made->knocked_out)
         GRN_TRY(probe(resolver, made));
-    if (!resolver->graph->conditions.planning)
-        explain(pool->ctx, made);
+    if (resolver->graph->conditions.planning)
+        return GRN_OK;
+    if (made->chosen != USE_FACTOR || resolver->within) /* else factor says it */
+        grn_log_measurement(&made->measurement);
+    explain(pool->ctx, made);
     return GRN_OK;
 }
 
