@@ -14,6 +14,10 @@
 static const double FAILED_GENES = 0.1, FAILED_COUNTS = 0.05;
 /* A gene drops out if this share of the samples, and at least two, have its lowest value. */
 static const double DROPOUT_SHARE = 0.02;
+/* Values that were clipped at 0 do that too. Cells are also whole counts, or lack this share of
+ * their values, or vary in the genes that they detect: by this many times the variance of chance,
+ * and by this share of the variance if all genes dropped out together. */
+static const double SPARSE_SHARE = 1.0 / 3, TIMES_CHANCE = 4, SHARE_TOGETHER = 0.01;
 /* Counts that are not whole, such as TPM, reach this many times their mean; no logarithm does.
  * Whole numbers that stay under it could be scores or classes. */
 static const double COUNT_RANGE = 50;
@@ -147,12 +151,13 @@ static grn_status set_failures_aside(grn_pool *pool, const value_summary *summar
 }
 
 /* Each gene has a say in proportion to the samples that detect it, so rare genes have none. */
-static grn_status find_dropouts(grn_pool *pool, const grn_dataset *data, grn_measurement *made)
+static grn_status find_dropouts(grn_pool *pool, const grn_dataset *data, bool integers,
+                                grn_measurement *made)
 {
     GRN_SCRATCH(scratch, pool->ctx);
     const double samples = (double)data->samples->count;
     grn_gene_buffer buffer;
-    double all = 0, with_dropouts = 0, lowest;
+    double all = 0, with_dropouts = 0, by_chance = 0, together = 0, lowest;
     GRN_TRY(grn_gene_buffer_init(&scratch, data, &buffer));
     GRN_NEW(pool, made->detected, data->samples->count);
     for (int64_t gene = 0; gene < data->genes->count; gene++) {
@@ -162,9 +167,16 @@ static grn_status find_dropouts(grn_pool *pool, const grn_dataset *data, grn_mea
         for (int64_t i = 0; i < entries.count; i++)
             made->detected[entries.indexes[i]]++;
         all += count;
+        const double variance = count / samples * (1 - count / samples);
+        by_chance += variance;
+        together += sqrt(variance);
         with_dropouts += samples - count >= fmax(DROPOUT_SHARE * samples, 2) ? count : 0;
     }
-    made->cells = 2 * with_dropouts > all;
+    const double deviation = grn_spread_of(made->detected, data->samples->count).deviation;
+    const bool uneven = deviation * deviation >
+                        fmax(TIMES_CHANCE * by_chance, SHARE_TOGETHER * together * together);
+    made->cells =
+        2 * with_dropouts > all && (integers || uneven || by_chance * samples > SPARSE_SHARE * all);
     return GRN_OK;
 }
 
@@ -312,7 +324,7 @@ grn_status grn_measure(grn_pool *pool, const grn_dataset *data, bool normalise,
     const bool may_count = normalise && !summary.negative && summary.genes >= FEWEST_GENES;
     GRN_TRY(set_failures_aside(pool, &summary, may_count, measurement));
     whole = as_read(measurement->data);
-    GRN_TRY(find_dropouts(pool, &whole, measurement));
+    GRN_TRY(find_dropouts(pool, &whole, !summary.fractional && !summary.negative, measurement));
     const bool counts =
         has_range_of_counts(&summary) || (measurement->cells && !summary.fractional);
     if (may_count && !counts && summary.fractional && summary.largest < LARGEST_LOGARITHM)

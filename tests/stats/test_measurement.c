@@ -1,3 +1,4 @@
+#include "core/summary.h"
 #include "stats/measurement.h"
 #include "support/counts.h"
 
@@ -74,6 +75,15 @@ START_TEST(other_values_stay_as_they_are_at_any_scale)
 }
 END_TEST
 
+START_TEST(levels_that_were_clipped_at_zero_are_not_cells)
+{
+    const grn_dataset *data = simulate(LIST("genes", "100", "knockouts", "0", "knockdowns", "0",
+                                            "series", "0", "multifactorial", "100"),
+                                       NULL);
+    EXPECT(grn_count_nonzero(values_of(data), 10100) < 9500 && !measured(data).cells);
+}
+END_TEST
+
 START_TEST(failed_samples_are_set_aside_and_empty_genes_change_nothing)
 {
     double *x = zeroed(3 * (int64_t)VALUES, sizeof *x);
@@ -122,7 +132,7 @@ END_TEST
 
 SUITE(cells_come_to_the_same_levels_however_they_were_logged,
       a_few_abundant_genes_do_not_move_the_sizes_of_bulk_samples,
-      other_values_stay_as_they_are_at_any_scale,
+      other_values_stay_as_they_are_at_any_scale, levels_that_were_clipped_at_zero_are_not_cells,
       failed_samples_are_set_aside_and_empty_genes_change_nothing,
       fewer_genes_leave_the_depth_as_it_was,
       auto_runs_on_what_was_measured_unless_the_data_were_prepared)
