@@ -25,7 +25,8 @@ static const double COUNT_RANGE = 50;
  * they imply are whole, within rounding. */
 static const double LARGEST_LOGARITHM = 30, WHOLE_SHARE = 0.9, SMALL_COUNT = 10.5, ROUNDING = 0.05;
 enum {
-    SAMPLES_TRIED = 256,
+    FEWEST_SAMPLES = 3,
+    SAMPLES_TRIED = 256,   /* for whole counts */
     FEWEST_GENES = 50,     /* with fewer, a sample's total is as much biology as depth */
     REFERENCE_GENES = 2048 /* about as many give the size factors of bulk samples */
 };
@@ -144,6 +145,10 @@ static grn_status set_failures_aside(grn_pool *pool, const value_summary *summar
     }
     if (made->failed.count == 0)
         return GRN_OK;
+    if (samples - made->failed.count < FEWEST_SAMPLES)
+        return GRN_FAIL(pool->ctx, GRN_ERROR_DATA,
+                        "too few samples: %lld of the %lld are empty or failed: %s",
+                        (long long)made->failed.count, (long long)samples, made->failed.text);
     grn_dataset *view;
     GRN_TRY(grn_dataset_view_samples(pool, data, kept, &view));
     made->data = view;

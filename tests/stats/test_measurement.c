@@ -97,6 +97,11 @@ START_TEST(failed_samples_are_set_aside_and_empty_genes_change_nothing)
     SAME_TEXT(found.failed.text, "S3, S4, S6");
     EQUAL(found.data->samples->count, SAMPLES - 3);
 
+    for (int64_t i = 0; i < VALUES; i++)
+        x[i] *= i % SAMPLES < 2;
+    FAILS(grn_measure(&pool, dense_data(GENES, SAMPLES, x), true, &(grn_measurement){0}),
+          GRN_ERROR_DATA, "59 of the 61 are empty or failed: S3, S4");
+
     x = normals(VALUES); /* here it could be the reference */
     for (int64_t g = 0; g < GENES; g++)
         x[g * SAMPLES] = 0;

@@ -8,7 +8,8 @@ static inline double draw_poisson(double mean)
 {
     if (mean > 500)
         return round(mean + sqrt(mean) * *normals(1));
-    double count = 0, left = mean + log(grn_random_uniform(&seeded));
+    int count = 0;
+    double left = mean + log(grn_random_uniform(&seeded));
     for (; left > 0; count++)
         left += log(grn_random_uniform(&seeded));
     return count;
