@@ -162,3 +162,12 @@ double grn_quantile(double *values, int64_t count, double share)
         next = GRN_MIN(next, values[i]);
     return grn_between(values[rank], next, position);
 }
+
+double grn_median_above_zero(const double *values, int64_t count, double *room)
+{
+    int64_t found = 0;
+    for (int64_t i = 0; i < count; i++)
+        if (values[i] > 0)
+            room[found++] = values[i];
+    return found ? grn_median(room, found) : 0;
+}

@@ -58,4 +58,7 @@ static inline double grn_median(double *values, int64_t count)
     return grn_quantile(values, count, 0.5);
 }
 
+/* The median of those above 0, or 0 if there are none. `room` holds as many as there are values. */
+double grn_median_above_zero(const double *values, int64_t count, double *room);
+
 #endif

@@ -100,21 +100,6 @@ static grn_status summarise_values(grn_pool *pool, const grn_dataset *data, valu
     return GRN_OK;
 }
 
-/* Of those above 0, so that any number of empty samples leaves it where it was. */
-static grn_status typical_value(grn_context *ctx, const double *values, int64_t count,
-                                double *typical)
-{
-    GRN_SCRATCH(pool, ctx);
-    double *positive;
-    int64_t found = 0;
-    GRN_NEW(&pool, positive, count);
-    for (int64_t i = 0; i < count; i++)
-        if (values[i] > 0)
-            positive[found++] = values[i];
-    *typical = found ? grn_median(positive, found) : 0;
-    return GRN_OK;
-}
-
 static bool has_range_of_counts(const value_summary *summary)
 {
     return summary->largest > COUNT_RANGE * (summary->fractional ? summary->mean : 1);
@@ -127,14 +112,16 @@ static grn_status set_failures_aside(grn_pool *pool, const value_summary *summar
     GRN_SCRATCH(scratch, pool->ctx);
     const grn_dataset *data = made->data;
     const int64_t samples = data->samples->count;
-    double genes, total;
+    double *room;
     bool *kept;
     if (summary->negative)
         return GRN_OK;
-    GRN_TRY(typical_value(pool->ctx, summary->nonzero, samples, &genes));
-    GRN_TRY(typical_value(pool->ctx, summary->totals, samples, &total));
-    if (!may_count || !has_range_of_counts(summary))
-        total = 0;
+    GRN_NEW(&scratch, room, samples);
+    /* No number of empty samples moves these. */
+    const double genes = grn_median_above_zero(summary->nonzero, samples, room),
+                 total = may_count && has_range_of_counts(summary)
+                             ? grn_median_above_zero(summary->totals, samples, room)
+                             : 0;
     GRN_NEW(&scratch, kept, samples);
     for (int64_t s = 0; s < samples; s++) {
         /* With a few genes that are often 0, chance alone leaves some samples empty. */
@@ -301,7 +288,7 @@ static grn_status find_sizes(grn_pool *pool, const grn_dataset *data, grn_measur
 {
     GRN_SCRATCH(scratch, pool->ctx);
     int64_t *complete, count = 0;
-    double typical;
+    double *room;
     GRN_NEW(pool, made->sizes, data->samples->count);
     GRN_NEW(&scratch, complete, data->genes->count);
     /* Whoever scaled the logarithms may have had more of the genes, so their factors stand. */
@@ -312,7 +299,8 @@ static grn_status find_sizes(grn_pool *pool, const grn_dataset *data, grn_measur
         GRN_TRY(add_up_counts(&scratch, data, made, complete, &count));
     if (!made->cells && count >= FEWEST_GENES)
         GRN_TRY(take_median_ratios(&scratch, data, complete, count, made));
-    GRN_TRY(typical_value(pool->ctx, made->sizes, data->samples->count, &typical));
+    GRN_NEW(&scratch, room, data->samples->count);
+    const double typical = grn_median_above_zero(made->sizes, data->samples->count, room);
     for (int64_t s = 0; s < data->samples->count; s++)
         made->sizes[s] = made->sizes[s] > 0 ? fmax(made->sizes[s] / typical, 1 / GRN_MAX_VALUE) : 1;
     return GRN_OK;

@@ -8,6 +8,7 @@ sources += files(
   'design.c',
   'gsl.c',
   'measurement.c',
+  'neighbours.c',
   'prepare.c',
   'profiles.c',
   'ranks.c',

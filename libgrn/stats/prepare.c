@@ -63,7 +63,6 @@ static grn_status measure_counts(preparation *job, const char *name)
     const grn_dataset *data = job->data;
     const int64_t samples = data->samples->count;
     grn_gene_buffer buffer;
-    int64_t filled = 0;
     GRN_TRY(grn_gene_buffer_init(job->pool, data, &buffer));
     GRN_NEW(job->pool, job->factors, samples);
     for (int64_t gene = 0; gene < data->genes->count; gene++) {
@@ -80,10 +79,7 @@ static grn_status measure_counts(preparation *job, const char *name)
             job->factors[s] += level;
         }
     }
-    for (int64_t s = 0; s < samples; s++)
-        if (job->factors[s] > 0)
-            buffer.values[filled++] = job->factors[s];
-    const double median = filled ? grn_median(buffer.values, filled) : 0;
+    const double median = grn_median_above_zero(job->factors, samples, buffer.values);
     for (int64_t s = 0; s < samples; s++)
         job->factors[s] = job->factors[s] > 0 ? fmin(median / job->factors[s], 1e300) : 0;
     return GRN_OK;

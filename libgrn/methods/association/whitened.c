@@ -3,11 +3,11 @@
  * each target borrow from the genes most like it, which tend to share its regulators. */
 #include <math.h>
 
-#include "core/best.h"
 #include "data/rows.h"
 #include "exec/executor.h"
 #include "methods/association/information.h"
 #include "methods/association/whitening.h"
+#include "stats/neighbours.h"
 
 enum {
     RIDGE,
@@ -23,14 +23,8 @@ static const grn_option_spec OPTIONS[] = {
 
 enum {
     TILE = 128,
-    MAX_NEIGHBOURS = 100,
     MAX_SAMPLES = 8192
 };
-
-typedef struct {
-    float correlation;
-    int32_t column;
-} neighbour;
 
 /* Columns are the genes that vary. */
 typedef struct {
@@ -40,7 +34,7 @@ typedef struct {
     grn_whitening whitening;
     grn_associations correlations;
     int64_t neighbour_count;
-    neighbour *neighbours; /* [column][neighbour_count], best first */
+    grn_neighbour *neighbours; /* [column][neighbour_count], best first */
 } whitened_job;
 
 static grn_status prepare(const void *argument, grn_worker *worker)
@@ -50,17 +44,6 @@ static grn_status prepare(const void *argument, grn_worker *worker)
     GRN_NEW(&worker->pool, products, TILE * job->genes.count);
     worker->scratch = products;
     return GRN_OK;
-}
-
-static void find_neighbours(const float *correlations, int64_t columns, neighbour *best,
-                            int64_t count)
-{
-    grn_entry room[MAX_NEIGHBOURS];
-    grn_best nearest = grn_best_start(room, count);
-    for (int64_t column = 0; column < columns; column++)
-        grn_best_offer(&nearest, (double)correlations[column], column);
-    for (int64_t i = 0, found = grn_best_sort(&nearest); i < found; i++)
-        best[i] = (neighbour){(float)room[i].value, (int32_t)room[i].index};
 }
 
 static int64_t columns_in(const whitened_job *job, int64_t unit)
@@ -74,15 +57,16 @@ static grn_status compute_tile(const void *argument, int64_t unit, grn_worker *w
     const whitened_job *job = argument;
     const grn_varying *regulators = &job->correlations.regulators;
     const int64_t count = columns_in(job, unit);
-    GRN_TRY(grn_worker_resize(worker, count * (job->neighbour_count * (int64_t)sizeof(neighbour) +
-                                               regulators->count * (int64_t)sizeof(float))));
-    neighbour *neighbours = worker->bytes;
+    GRN_TRY(
+        grn_worker_resize(worker, count * (job->neighbour_count * (int64_t)sizeof(grn_neighbour) +
+                                           regulators->count * (int64_t)sizeof(float))));
+    grn_neighbour *neighbours = worker->bytes;
     float *kept = (void *)(neighbours + count * job->neighbour_count), *row = worker->scratch;
     grn_whitened_correlations(&job->whitening, unit * TILE, count, row);
     for (int64_t i = 0; i < count; i++, row += job->genes.count) {
         row[unit * TILE + i] = 0;
-        find_neighbours(row, job->genes.count, neighbours + i * job->neighbour_count,
-                        job->neighbour_count);
+        grn_find_neighbours(row, job->genes.count, neighbours + i * job->neighbour_count,
+                            job->neighbour_count);
         for (int64_t r = 0; r < regulators->count; r++)
             *kept++ = row[job->column_of[regulators->genes[r]]];
     }
@@ -93,11 +77,11 @@ static bool tile_fits(const void *argument, int64_t unit, const void *bytes, int
 {
     const whitened_job *job = argument;
     const int64_t count = columns_in(job, unit), listed = count * job->neighbour_count;
-    const neighbour *neighbours = bytes;
+    const grn_neighbour *neighbours = bytes;
     bool fits = size == listed * (int64_t)sizeof *neighbours +
                             count * job->correlations.stride * (int64_t)sizeof(float);
     for (int64_t i = 0; fits && i < listed; i++)
-        fits = grn_in_range(neighbours[i].column, job->genes.count);
+        fits = grn_in_range(neighbours[i].index, job->genes.count);
     return fits;
 }
 
@@ -107,7 +91,7 @@ static grn_status keep_tile(void *argument, int64_t unit, const void *bytes, int
     const whitened_job *job = argument;
     const int64_t count = columns_in(job, unit),
                   column_size = job->correlations.stride * (int64_t)sizeof(float);
-    const neighbour *neighbours = bytes;
+    const grn_neighbour *neighbours = bytes;
     GRN_COPY(job->neighbours + unit * TILE * job->neighbour_count, neighbours,
              count * job->neighbour_count);
     return grn_spool_write(job->ctx, job->correlations.values, unit * TILE * column_size,
@@ -164,14 +148,14 @@ static grn_status borrow(const whitened_job *job, const lenders *from, int64_t g
     const grn_associations *correlations = &job->correlations;
     const int64_t column = job->column_of[gene], width = from->of_genes->regulators->count,
                   *self = from->of_genes->self;
-    const neighbour *first = job->neighbours + column * job->neighbour_count;
+    const grn_neighbour *first = job->neighbours + column * job->neighbour_count;
     double *restrict sums = from->sums, *restrict weights = from->weights, total = 1;
     grn_row lent;
     GRN_TRY(grn_read_whole_row(from->reader, gene, &lent));
     GRN_COPY(sums, lent.scores, width);
     GRN_ZERO(weights, width);
-    for (const neighbour *near = first; near < first + job->neighbour_count; near++) {
-        const int64_t other = job->genes.genes[near->column];
+    for (const grn_neighbour *near = first; near < first + job->neighbour_count; near++) {
+        const int64_t other = job->genes.genes[near->index];
         const double weight = (double)(near->correlation * near->correlation);
         GRN_TRY(grn_read_whole_row(from->reader, other, &lent));
         for (int64_t r = 0; r < width; r++)

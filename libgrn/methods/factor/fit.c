@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "core/best.h"
 #include "exec/executor.h"
 #include "stats/gsl.h"
 
@@ -168,14 +167,8 @@ static grn_status compute_neighbours(const void *argument, int64_t unit, grn_wor
     grn_dot_rows((grn_rows){weighed, count, FACTORS}, (grn_rows){fit->loadings, rows, FACTORS},
                  FACTORS, likenesses, rows);
     for (int64_t i = 0; i < count; i++, likenesses += rows, neighbours += NEIGHBOURS) {
-        grn_entry room[NEIGHBOURS];
-        grn_best nearest = grn_best_start(room, NEIGHBOURS);
         likenesses[first + i] = 0;
-        for (int64_t row = 0; row < rows; row++)
-            grn_best_offer(&nearest, (double)likenesses[row], row);
-        for (int64_t j = 0, found = grn_best_sort(&nearest); j < found; j++)
-            neighbours[j] =
-                (grn_neighbour){(float)(room[j].value * room[j].value), (int32_t)room[j].index};
+        grn_find_neighbours(likenesses, rows, neighbours, NEIGHBOURS);
     }
     return GRN_OK;
 }
@@ -224,8 +217,9 @@ void grn_factor_scores(const grn_factor_fit *fit, int64_t regulator, float *corr
         const grn_neighbour *first = fit->neighbours + row * NEIGHBOURS;
         float sum = sizes[row], total = 1;
         for (const grn_neighbour *near = first; near < first + NEIGHBOURS; near++) {
-            const float weight = near->row == regulator ? 0 : near->weight;
-            sum += weight * sizes[near->row];
+            const float weight =
+                near->index == regulator ? 0 : near->correlation * near->correlation;
+            sum += weight * sizes[near->index];
             total += weight;
         }
         correlations[row] = row == regulator ? 0 : copysignf(sum / total, correlations[row]);

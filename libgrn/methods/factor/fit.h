@@ -5,11 +5,7 @@
 
 #include "methods/factor/constants.h"
 #include "methods/factor/matrix.h"
-
-typedef struct grn_neighbour {
-    float weight;
-    int32_t row;
-} grn_neighbour;
+#include "stats/neighbours.h"
 
 typedef struct grn_factor_fit {
     const grn_gene_matrix *matrix;
