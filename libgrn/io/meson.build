@@ -5,6 +5,7 @@ sources += files(
   'grid.c',
   'lines.c',
   'model_file.c',
+  'name_kinds.c',
   'table.c',
   'writer.c',
 )

@@ -36,6 +36,10 @@ const flag_spec FLAGS[FLAG_COUNT] = {
          .help = "read this layer of an .h5ad or .loom file; X and raw are AnnData's own matrices"},
     [FLAG_GENE_NAMES] = {"gene-names", "symbols|ids",
                          .help = "what names the genes, where a file has both"},
+    [FLAG_GENE_COLUMN] = {"gene-column", "COLUMN", .help = "the column that names the genes"},
+    [FLAG_SAMPLE_COLUMN] =
+        {"sample-column", "COLUMN",
+         .help = "the column that names the samples, in the sheet or else in the table"},
     [FLAG_PRIOR] = {"prior", "FILE",
                     .help = "a network of edges that are known or suspected; may be repeated"},
     [FLAG_GENES] = {"genes", "FILE", .help = "keep only these genes"},

@@ -30,6 +30,8 @@ typedef enum {
     FLAG_MISSING,
     FLAG_LAYER,
     FLAG_GENE_NAMES,
+    FLAG_GENE_COLUMN,
+    FLAG_SAMPLE_COLUMN,
     FLAG_PRIOR,
     FLAG_GENES,
     FLAG_PREPARE,
@@ -96,7 +98,8 @@ extern const flag_spec FLAGS[FLAG_COUNT];
 #define TAKES(name) ((flag_set)1 << FLAG_##name)
 #define TAKES_READING                                                                              \
     (TAKES(REGULATORS) | TAKES(TARGETS) | TAKES(SAMPLES) | TAKES(GENES_IN) | TAKES(DUPLICATES) |   \
-     TAKES(MISSING) | TAKES(LAYER) | TAKES(GENE_NAMES) | TAKES(GUIDES))
+     TAKES(MISSING) | TAKES(LAYER) | TAKES(GENE_NAMES) | TAKES(GUIDES) | TAKES(GENE_COLUMN) |      \
+     TAKES(SAMPLE_COLUMN))
 #define TAKES_PERTURBATIONS                                                                        \
     (TAKES(KNOCKOUT_COLUMN) | TAKES(KNOCKDOWN_COLUMN) | TAKES(OVEREXPRESSION_COLUMN) |             \
      TAKES(CONTROL) | TAKES(GUIDE_COLUMN))

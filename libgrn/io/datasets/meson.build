@@ -23,6 +23,7 @@ sources += files(
   'sheet_rows.c',
   'sheet_writer.c',
   'sorter.c',
+  'summary_rows.c',
   'tenx_names.c',
 )
 if hdf5_dep.found()

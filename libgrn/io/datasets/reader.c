@@ -27,6 +27,8 @@ enum {
     GUIDES,
     CONTROL,
     GUIDE_COLUMN,
+    GENE_COLUMN,
+    SAMPLE_COLUMN,
     SIDE_FILES = GENES_IN
 };
 static const grn_option_spec OPTIONS[] = {
@@ -52,6 +54,9 @@ static const grn_option_spec OPTIONS[] = {
                  "the labels of controls among a sheet's perturbations, between commas"},
     [GUIDE_COLUMN] = {"guide-column", GRN_OPTION_TEXT, "", NULL,
                       "the annotation that names the guides of a sheet's perturbations"},
+    [GENE_COLUMN] = {"gene-column", GRN_OPTION_TEXT, "", NULL, "the column that names the genes"},
+    [SAMPLE_COLUMN] = {"sample-column", GRN_OPTION_TEXT, "", NULL,
+                       "the column that names the samples, in the sheet or else in the table"},
     {0},
 };
 
@@ -187,6 +192,8 @@ grn_status grn_reader_read(const grn_reader *reader, const char *path, grn_datas
                                  .duplicates = (grn_duplicates)grn_option_int(options, DUPLICATES),
                                  .missing = (grn_missing)grn_option_int(options, MISSING),
                                  .layer = grn_option_text(options, LAYER),
+                                 .gene_column = grn_option_text(options, GENE_COLUMN),
+                                 .sample_column = grn_option_text(options, SAMPLE_COLUMN),
                                  .prefers_counts = grn_option_int(options, PREFER_COUNTS) != 0,
                                  .by_id = grn_option_int(options, GENE_NAMES) != 0,
                                  .regulators = regulators,

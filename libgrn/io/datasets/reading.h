@@ -32,7 +32,7 @@ typedef struct grn_request {
     grn_orientation orientation;
     grn_duplicates duplicates;
     grn_missing missing;
-    const char *layer; /* or "" */
+    const char *layer, *gene_column, *sample_column; /* or "" */
     bool prefers_counts, by_id, dense;
     const grn_names *regulators, *targets, *samples; /* any may be NULL */
     grn_orientation folder_orientation;              /* that its kind of folder has */

@@ -1,0 +1,224 @@
+#include "io/name_kinds.h"
+
+#include "core/number.h"
+
+enum {
+    WORD_SIZE = 32,
+    LONGEST_SYMBOL = 40,
+    SHORTEST_BARCODE = 12,
+    NAMES_JUDGED = 400
+};
+
+/* The beginnings of identifiers. '#' is a digit, and '@' a capital. */
+static const char GENE_IDS[] =
+    "ENS@######|ENS@@######|ENS@@@######|ENS@@@@######|FBgn#|FBtr#|WBGene#|AT#G#####|At#g#####|"
+    "Y@L###W|Y@L###C|Y@R###W|Y@R###C|NM_#|NR_#|XM_#|XR_#|ILMN_#|A_##_P#|HGNC:#|MGI:#|ZDB-GENE|"
+    "XLOC_#|MSTRG.#|TRINITY_DN#|LOC_Os#|Os##g#|Zm#####|GRMZM#|Solyc#|Glyma.#|PF3D7_#|BSU####|"
+    "BSU_####|b####|Rv####";
+static const char SAMPLE_IDS[] = "SRR####|ERR####|DRR####|SRX####|ERX####|SRS####|ERS####|GSM###|"
+                                 "SAMN###|SAMEA###|TCGA-|TCGA.|TARGET-|GTEX-|GTEX.|ACH-####|ENCFF#|"
+                                 "ENCSR#|ENCLB#";
+
+static bool is_digit(char letter)
+{
+    return letter >= '0' && letter <= '9';
+}
+
+static bool is_upper(char letter)
+{
+    return letter >= 'A' && letter <= 'Z';
+}
+
+static bool is_lower(char letter)
+{
+    return letter >= 'a' && letter <= 'z';
+}
+
+/* Copies the next word, cut to WORD_SIZE, and moves past it. An s after capitals is a plural. */
+static bool next_word(const char **text, char *word)
+{
+    const char *start = *text;
+    while (*start && !is_upper(*start) && !is_lower(*start))
+        start++;
+    const char *end = start;
+    while (is_upper(*end))
+        end++;
+    if (end - start > 1 && is_lower(end[0]) && is_lower(end[1]))
+        end--;
+    else
+        while (is_lower(*end))
+            end++;
+    const size_t length = GRN_MIN((size_t)(end - start), WORD_SIZE - 1);
+    memcpy(word, start, length);
+    word[length] = '\0';
+    *text = end;
+    return length > 0;
+}
+
+bool grn_heading_has(const char *heading, const char *words)
+{
+    char pair[2 * WORD_SIZE] = "";
+    for (char *word = pair; next_word(&heading, word); word = strchr(pair, '\0')) {
+        if (grn_text_is(word, words) || grn_text_is(pair, words))
+            return true;
+        memmove(pair, word, strlen(word) + 1);
+    }
+    return false;
+}
+
+bool grn_heading_has_only(const char *heading, const char *words)
+{
+    char word[WORD_SIZE];
+    bool any = false;
+    for (; next_word(&heading, word); any = true)
+        if (!grn_text_is(word, words))
+            return false;
+    return any;
+}
+
+static bool starts_like(const char *name, const char *patterns)
+{
+    for (;; patterns += strcspn(patterns, "|") + 1) {
+        size_t i = 0;
+        while (patterns[i] == '#'   ? is_digit(name[i])
+               : patterns[i] == '@' ? is_upper(name[i])
+                                    : name[i] && name[i] != '|' && name[i] == patterns[i])
+            i++;
+        if (!patterns[i] || patterns[i] == '|')
+            return true;
+        if (!strchr(patterns, '|'))
+            return false;
+    }
+}
+
+static bool has_barcode(const char *name)
+{
+    for (size_t run; *name; name += GRN_MAX(run, 1))
+        if ((run = strspn(name, "ACGT")) >= SHORTEST_BARCODE)
+            return true;
+    return false;
+}
+
+grn_name_kind grn_kind_of_name(const grn_context *ctx, const char *name)
+{
+    const size_t length = strlen(name);
+    const char *extension = strrchr(name, '.');
+    double value;
+    if (grn_is_missing(name) || strspn(name, "-.") == length)
+        return GRN_NAME_MISSING;
+    if (grn_number_parse(ctx, name, '.', &value) || grn_number_parse(ctx, name, ',', &value))
+        return strpbrk(name, ".,") ? GRN_NAME_DECIMAL : GRN_NAME_INTEGER;
+    if (starts_like(name, GENE_IDS) || (length > 3 && strcmp(name + length - 3, "_at") == 0))
+        return GRN_NAME_GENE_ID;
+    if (starts_like(name, SAMPLE_IDS) || has_barcode(name) ||
+        (extension && grn_text_is(extension + 1, "bam|sam|cram|cel|fastq|fq|gz")))
+        return GRN_NAME_SAMPLE_ID;
+    const bool is_locus = strchr(name, ':') && is_digit(name[length - 1]) && strchr(name, '-');
+    return length > LONGEST_SYMBOL || is_locus || strpbrk(name, " ;,") ? GRN_NAME_OTHER
+                                                                       : GRN_NAME_WORD;
+}
+
+grn_name_kind grn_kind_of_names(const grn_names *names)
+{
+    int64_t votes[GRN_NAME_KINDS] = {0};
+    /* The choice goes by the names themselves, so that their order does not matter. */
+    const int64_t one_in = 1 + names->count / NAMES_JUDGED;
+    for (int pass = 0; pass < 2; pass++) {
+        for (int64_t i = 0; i < names->count; i++)
+            if (pass == 1 || one_in == 1 || grn_is_sampled(names->items[i], one_in))
+                votes[grn_kind_of_name(names->object.pool.ctx, names->items[i])]++;
+        int best = GRN_NAME_MISSING;
+        votes[best] = 0;
+        for (int kind = best + 1; kind < GRN_NAME_KINDS; kind++)
+            best = votes[kind] > votes[best] ? kind : best;
+        if (best != GRN_NAME_MISSING)
+            return (grn_name_kind)best;
+    }
+    return GRN_NAME_MISSING;
+}
+
+double grn_distinct_share(const grn_names *names)
+{
+    int64_t present = 0, firsts = 0;
+    for (int64_t i = 0; i < names->count; i++) {
+        if (grn_is_missing(names->items[i]))
+            continue;
+        present++;
+        firsts += grn_names_find(names, names->items[i]) == i;
+    }
+    return present ? (double)firsts / (double)present : 0;
+}
+
+/* Symbols repeat where a gene has several probes or transcripts, but far less than a chromosome. */
+static const double FEWEST_DISTINCT = 0.1, MOSTLY_DISTINCT = 0.8;
+
+static bool describes_otherwise(const char *heading)
+{
+    return grn_heading_has(heading, "type|types|biotype|chr|chrom|chromosome|seqname|seqnames|"
+                                    "strand|genome|source|status|alias|aliases|synonym|synonyms|"
+                                    "family|band|cytoband|location|ortholog|homolog|uniprot");
+}
+
+/* How sure it is that a column holds symbols, or ids; 0 if it does not. */
+static int rate_symbols(const char *heading, grn_name_kind kind, double distinct)
+{
+    if (kind != GRN_NAME_WORD || distinct < FEWEST_DISTINCT || describes_otherwise(heading))
+        return 0;
+    if (grn_heading_has(heading, "symbol|symbols|genesymbol|genename|genenames|featurename|hugo|"
+                                 "shortname|hgnc"))
+        return 4;
+    if (distinct < MOSTLY_DISTINCT && !grn_heading_has_only(heading, "gene|genes|identifier"))
+        return 0;
+    if (grn_heading_has(heading, "id|ids|geneid|probe|transcript|locus|accession"))
+        return 1;
+    return grn_heading_has(heading, "gene|genes|name|names|identifier") ? 3 : 2;
+}
+
+static int rate_ids(const char *heading, grn_name_kind kind, double distinct)
+{
+    const bool is_called_id = grn_heading_has(
+        heading, "id|ids|geneid|entrez|entrezid|entrezgene|probe|transcript|locus|accession");
+    if (distinct < MOSTLY_DISTINCT || describes_otherwise(heading))
+        return 0;
+    if (kind == GRN_NAME_GENE_ID)
+        return 3 + (distinct == 1);
+    return is_called_id && kind != GRN_NAME_DECIMAL ? 1 + (distinct == 1) : 0;
+}
+
+static bool are_same(const grn_names *first, const grn_names *second)
+{
+    for (int64_t i = 0; i < first->count; i++)
+        if (strcmp(first->items[i], second->items[i]) != 0)
+            return false;
+    return true;
+}
+
+grn_gene_columns grn_find_gene_columns(const char *const *headings, const grn_names *const *columns,
+                                       int64_t count)
+{
+    grn_gene_columns found = {-1, -1, -1};
+    int best_symbols = 0, best_ids = 0;
+    for (int64_t i = 0; i < count; i++) {
+        if (!columns[i])
+            continue;
+        const grn_name_kind kind = grn_kind_of_names(columns[i]);
+        const double distinct = grn_distinct_share(columns[i]);
+        const int as_symbols = rate_symbols(headings[i], kind, distinct),
+                  as_ids = rate_ids(headings[i], kind, distinct);
+        if (as_symbols > best_symbols) {
+            best_symbols = as_symbols;
+            found.symbols = i;
+            found.rival = -1;
+        } else if (as_symbols == best_symbols && as_symbols > 0 &&
+                   !are_same(columns[i], columns[found.symbols])) {
+            found.rival = i;
+        }
+        if (as_ids > best_ids) {
+            best_ids = as_ids;
+            found.ids = i;
+        }
+    }
+    if (found.ids == found.symbols) /* a column such as gene_id may hold either */
+        found.ids = -1;
+    return found;
+}
