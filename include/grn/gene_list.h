@@ -6,7 +6,8 @@
 
 GRN_BEGIN_DECLS
 
-/* Reads the first column of a file, or all of its only row. Repeated names count once. */
+/* Reads the column that is headed as names, or else the first, or all of an only row. Repeated
+ * names count once. */
 GRN_FALLIBLE grn_status grn_gene_list_read(grn_context *context, const char *path,
                                            grn_gene_list **list);
 GRN_API void grn_gene_list_free(grn_gene_list *list);

@@ -1,5 +1,10 @@
-/* Reads datasets with options: genes-in, samples, regulators, targets, prior, duplicates, missing,
- * layer, prefer-counts, gene-names, guides, control and guide-column. */
+/* Reads datasets, networks and lists with options.
+ *
+ * For datasets: genes-in, samples, regulators, targets, prior, duplicates, missing, layer,
+ * prefer-counts, gene-names, guides, control, guide-column, gene-column, sample-column,
+ * time-column, series-column, annotation-columns and value-columns. For lists: list-column. For
+ * networks and the prior: regulator-column, target-column, score-column, sign-column, score-order
+ * and regulators-in. */
 #ifndef GRN_READER_H
 #define GRN_READER_H
 
@@ -17,6 +22,35 @@ GRN_API grn_options *grn_reader_options(grn_reader *reader);
  * asks for genes-in, if nothing shows whether genes are the rows or the columns. */
 GRN_FALLIBLE grn_status grn_reader_read(const grn_reader *reader, const char *path,
                                         grn_dataset **dataset);
+
+/* Reads a network as grn_network_read() does, with the reader's options for its columns.
+ *
+ * @param dataset  data whose genes show which columns name genes; or NULL
+ * @param other    a network that shows the same, if there is no dataset; or NULL
+ * @param network  receives the network, which the caller frees with grn_network_free()
+ * @return GRN_ERROR_FORMAT, with the option to set, if the file could be read in two ways
+ */
+GRN_FALLIBLE grn_status grn_reader_read_network(const grn_reader *reader, const char *path,
+                                                const grn_dataset *dataset,
+                                                const grn_network *other, grn_network **network);
+
+typedef enum grn_list_role {
+    GRN_LIST_GENES = 0,
+    GRN_LIST_REGULATORS = 1,
+    GRN_LIST_TARGETS = 2
+} grn_list_role;
+
+/* Reads a list of genes from whichever column of a file holds them.
+ *
+ * @param role     what the list is for, which chooses between columns such as TF and target
+ * @param dataset  data whose genes show which column is meant; or NULL
+ * @param network  a network that shows the same, if there is no dataset; or NULL
+ * @param list     receives the list, which the caller frees with grn_gene_list_free()
+ * @return GRN_ERROR_FORMAT, with the option to set, if the file could be read in two ways
+ */
+GRN_FALLIBLE grn_status grn_reader_read_gene_list(const grn_reader *reader, const char *path,
+                                                  grn_list_role role, const grn_dataset *dataset,
+                                                  const grn_network *network, grn_gene_list **list);
 
 GRN_END_DECLS
 #endif

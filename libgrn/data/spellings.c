@@ -84,8 +84,18 @@ static grn_control_spelling spelling_of(const char *word)
                           "negctrl|negcontrol|negativecontrol|safeharbor|safeharbour|safetargeting|"
                           "scramble|scrambled|intergenic|nosite"))
         return GRN_NON_TARGETING;
-    return grn_text_is(word, "ctrl|control|wt|wildtype|unperturbed") ? GRN_ANY_CONTROL
-                                                                     : GRN_NOT_CONTROL;
+    const size_t reagent = strncmp(word, "si", 2) == 0 || strncmp(word, "sh", 2) == 0
+                               ? 2 + (strncmp(word + 2, "rna", 3) == 0 ? 3 : 0)
+                               : 0;
+    if (reagent &&
+        grn_text_is(word + reagent, "nt|ntc|nc|neg|ctrl|ctl|control|scr|scramble|scrambled|"
+                                    "nontargeting|luc|gfp"))
+        return GRN_NON_TARGETING;
+    return grn_text_is(word,
+                       "ctrl|control|wt|wildtype|unperturbed|ctl|cntrl|mock|untreated|vehicle|dmso|"
+                       "emptyvector|vector|parental|uninfected|untransfected|unstimulated|+/+")
+               ? GRN_ANY_CONTROL
+               : GRN_NOT_CONTROL;
 }
 
 grn_control_spelling grn_label_as_control(const char *label)

@@ -5,6 +5,7 @@
 
 #include "core/options.h"
 #include "core/text.h"
+#include "data/near_misses.h"
 #include "evaluate/measures.h"
 #include "io/writer.h"
 
@@ -105,6 +106,32 @@ grn_status grn_scorer_exclude(grn_scorer *scorer, const grn_network *network)
     return GRN_OK;
 }
 
+/* Databases write the protein ArcA where the network has the gene arcA, and every such edge would
+ * count as missed. */
+static grn_status refuse_near_misses(grn_context *ctx, const grn_names *gold, const grn_names *own,
+                                     const char *role)
+{
+    GRN_SCRATCH(pool, ctx);
+    const int64_t exact = grn_names_overlap(gold, own);
+    int64_t *places, near = 0, example = 0;
+    if (2 * exact >= gold->count)
+        return GRN_OK;
+    GRN_TRY(grn_names_near_misses(&pool, gold, own, &places));
+    for (int64_t i = gold->count - 1; i >= 0; i--) {
+        near += places[i] >= 0;
+        example = places[i] >= 0 ? i : example;
+    }
+    if (near <= exact)
+        return GRN_OK;
+    const char *name = gold->items[example], *gene = own->items[places[example]];
+    return GRN_FAIL(
+        ctx, GRN_ERROR_DATA,
+        "%lld of the gold standard's %s are in the network, but %lld more would match %s, "
+        "as %s would %s; spell the genes alike",
+        (long long)exact, role, (long long)near,
+        grn_near_miss_text(grn_misses_by_version(name, gene)), name, gene);
+}
+
 static grn_status rank_pairs(grn_pool *pool, const grn_scorer *scorer, const grn_network *network,
                              const grn_network *gold, grn_ranked_pairs **made)
 {
@@ -115,6 +142,8 @@ static grn_status rank_pairs(grn_pool *pool, const grn_scorer *scorer, const grn
                                   .regulators = scorer->regulators,
                                   .targets = scorer->targets,
                                   .excluded = scorer->excluded};
+    GRN_TRY(refuse_near_misses(pool->ctx, gold->regulators, network->regulators, "regulators"));
+    GRN_TRY(refuse_near_misses(pool->ctx, gold->targets, network->targets, "targets"));
     GRN_TRY(grn_rank_pairs(pool, &rules, network, gold, made));
     const grn_ranked_pairs *ranked = *made;
     if (ranked->positives == 0 || ranked->positives == ranked->pairs)

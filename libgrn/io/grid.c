@@ -16,12 +16,54 @@ grn_status grn_grid_take_header(grn_table *table, grn_grid *grid)
     return grn_table_next(table);
 }
 
+grn_status grn_grid_keep_word(grn_pool *pool, grn_grid *grid, grn_word word)
+{
+    if (word.is_text && grid->is_gap && grid->is_gap(word.text))
+        return GRN_OK;
+    if (grid->word_count == grid->word_capacity) {
+        GRN_TRY(grn_check_budget(pool->ctx, "cells of text", 2 * grid->word_count, 1, sizeof word));
+        GRN_GROW(pool, grid->words, grid->word_capacity, grid->word_count + 1);
+    }
+    GRN_NEW_TEXT(pool, word.text, word.text);
+    grid->words[grid->word_count++] = word;
+    return GRN_OK;
+}
+
+/* A column of names may have one that reads as a number, such as the gene 2310009E13. A row with no
+ * number at all is a second header, and makes no column one of text. */
+static grn_status keep_words(const grn_table *table, grn_grid *grid, const double *values,
+                             int64_t texts)
+{
+    const int32_t row = (int32_t)grid->labels->count - 1, known = grid->text_column_count;
+    char *const *fields = table->fields + grid->skipped + 1;
+    for (int32_t i = 0; i < known; i++) {
+        const int32_t column = grid->text_columns[i];
+        if (!isnan(values[column]))
+            GRN_TRY(grn_grid_keep_word(table->lines.pool, grid,
+                                       (grn_word){{row, column}, false, fields[column]}));
+    }
+    for (int32_t column = 0, seen = 0; seen < texts; column++) {
+        if (!isnan(values[column]))
+            continue;
+        seen++;
+        GRN_TRY(grn_grid_keep_word(table->lines.pool, grid,
+                                   (grn_word){{row, column}, true, fields[column]}));
+        bool is_new = grid->text_column_count < GRN_TEXT_COLUMNS && texts < grid->columns->count;
+        for (int32_t i = 0; is_new && i < known; i++)
+            is_new = grid->text_columns[i] != column;
+        if (is_new && !grn_is_missing(fields[column]))
+            grid->text_columns[grid->text_column_count++] = column;
+    }
+    return GRN_OK;
+}
+
 grn_status grn_grid_take_row(grn_table *table, grn_grid *grid, double *values)
 {
     grn_pool *pool = table->lines.pool;
     const int64_t row = grid->labels->count, width = grid->columns->count,
                   first = grid->skipped + 1;
     const double largest = grid->largest;
+    int64_t texts = 0;
     GRN_TRY(grn_table_expect_width(table, first + width));
     GRN_TRY(grn_names_append(grid->labels, table->fields[0]));
     GRN_GROW(pool, grid->lines, grid->line_capacity, row + 1);
@@ -33,6 +75,7 @@ grn_status grn_grid_take_row(grn_table *table, grn_grid *grid, double *values)
             continue;
         }
         *value = (double)NAN;
+        texts++;
         const char *text = table->fields[first + column];
         if (!grid->bad.text && !(grid->is_gap && grid->is_gap(text))) {
             GRN_NEW_TEXT(pool, grid->bad.text, text);
@@ -40,6 +83,8 @@ grn_status grn_grid_take_row(grn_table *table, grn_grid *grid, double *values)
             grid->bad.column = column;
         }
     }
+    if (grid->keeps_words && texts + grid->text_column_count > 0)
+        GRN_TRY(keep_words(table, grid, values, texts));
     return grn_table_next(table);
 }
 

@@ -1,8 +1,10 @@
 sources += files(
+  'columns.c',
   'folder.c',
   'gene_list.c',
   'gene_sets.c',
   'grid.c',
+  'headings.c',
   'lines.c',
   'model_file.c',
   'name_kinds.c',

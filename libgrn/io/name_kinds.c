@@ -68,11 +68,16 @@ bool grn_heading_has(const char *heading, const char *words)
 
 bool grn_heading_has_only(const char *heading, const char *words)
 {
-    char word[WORD_SIZE];
+    char pair[2 * WORD_SIZE];
     bool any = false;
-    for (; next_word(&heading, word); any = true)
-        if (!grn_text_is(word, words))
+    for (; next_word(&heading, pair); any = true) {
+        const char *rest = heading;
+        const bool is_known = grn_text_is(pair, words);
+        if (next_word(&rest, strchr(pair, '\0')) && grn_text_is(pair, words))
+            heading = rest;
+        else if (!is_known)
             return false;
+    }
     return any;
 }
 
@@ -137,6 +142,19 @@ grn_name_kind grn_kind_of_names(const grn_names *names)
     return GRN_NAME_MISSING;
 }
 
+uint64_t grn_name_family(const grn_context *ctx, const char *name)
+{
+    const grn_name_kind kind = grn_kind_of_name(ctx, name);
+    if (kind != GRN_NAME_WORD && kind != GRN_NAME_OTHER)
+        return kind == GRN_NAME_DECIMAL ? GRN_NAME_INTEGER : kind;
+    char shape[2 * LONGEST_SYMBOL], *end = shape;
+    for (; *name && end < shape + sizeof shape - 1; name++)
+        if (!is_digit(*name) || !is_digit(name[1]))
+            *end++ = (char)(is_digit(*name) ? '0' : *name);
+    *end = '\0';
+    return grn_name_hash(shape);
+}
+
 double grn_distinct_share(const grn_names *names)
 {
     int64_t present = 0, firsts = 0;
@@ -159,19 +177,28 @@ static bool describes_otherwise(const char *heading)
                                     "family|band|cytoband|location|ortholog|homolog|uniprot");
 }
 
-/* How sure it is that a column holds symbols, or ids; 0 if it does not. */
+/* How sure it is that a column holds symbols. */
+enum {
+    NOT_SYMBOLS,
+    CALLED_IDS,
+    DISTINCT_WORDS,
+    CALLED_GENES,
+    CALLED_SYMBOLS
+};
+
 static int rate_symbols(const char *heading, grn_name_kind kind, double distinct)
 {
     if (kind != GRN_NAME_WORD || distinct < FEWEST_DISTINCT || describes_otherwise(heading))
-        return 0;
+        return NOT_SYMBOLS;
     if (grn_heading_has(heading, "symbol|symbols|genesymbol|genename|genenames|featurename|hugo|"
                                  "shortname|hgnc"))
-        return 4;
+        return CALLED_SYMBOLS;
     if (distinct < MOSTLY_DISTINCT && !grn_heading_has_only(heading, "gene|genes|identifier"))
-        return 0;
+        return NOT_SYMBOLS;
     if (grn_heading_has(heading, "id|ids|geneid|probe|transcript|locus|accession"))
-        return 1;
-    return grn_heading_has(heading, "gene|genes|name|names|identifier") ? 3 : 2;
+        return CALLED_IDS;
+    return grn_heading_has(heading, "gene|genes|name|names|identifier") ? CALLED_GENES
+                                                                        : DISTINCT_WORDS;
 }
 
 static int rate_ids(const char *heading, grn_name_kind kind, double distinct)
@@ -185,7 +212,7 @@ static int rate_ids(const char *heading, grn_name_kind kind, double distinct)
     return is_called_id && kind != GRN_NAME_DECIMAL ? 1 + (distinct == 1) : 0;
 }
 
-static bool are_same(const grn_names *first, const grn_names *second)
+bool grn_names_are_same(const grn_names *first, const grn_names *second)
 {
     for (int64_t i = 0; i < first->count; i++)
         if (strcmp(first->items[i], second->items[i]) != 0)
@@ -196,7 +223,7 @@ static bool are_same(const grn_names *first, const grn_names *second)
 grn_gene_columns grn_find_gene_columns(const char *const *headings, const grn_names *const *columns,
                                        int64_t count)
 {
-    grn_gene_columns found = {-1, -1, -1};
+    grn_gene_columns found = {-1, -1, -1, false};
     int best_symbols = 0, best_ids = 0;
     for (int64_t i = 0; i < count; i++) {
         if (!columns[i])
@@ -210,7 +237,7 @@ grn_gene_columns grn_find_gene_columns(const char *const *headings, const grn_na
             found.symbols = i;
             found.rival = -1;
         } else if (as_symbols == best_symbols && as_symbols > 0 &&
-                   !are_same(columns[i], columns[found.symbols])) {
+                   !grn_names_are_same(columns[i], columns[found.symbols])) {
             found.rival = i;
         }
         if (as_ids > best_ids) {
@@ -218,6 +245,7 @@ grn_gene_columns grn_find_gene_columns(const char *const *headings, const grn_na
             found.ids = i;
         }
     }
+    found.symbols_are_stated = best_symbols >= CALLED_GENES;
     if (found.ids == found.symbols) /* a column such as gene_id may hold either */
         found.ids = -1;
     return found;

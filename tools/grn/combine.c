@@ -12,7 +12,7 @@ static void run(const invocation *call)
 
     const grn_network **inputs = allocate(call->operand_count, sizeof(const grn_network *));
     for (int i = 0; i < call->operand_count; i++)
-        inputs[i] = read_network(call, call->operands[i]);
+        inputs[i] = read_network(call, call->operands[i], NULL, i ? inputs[0] : NULL);
     grn_network *combined;
     check(grn_combiner_run(combiner, inputs, call->operand_count, &combined));
     own_network(combined);
@@ -28,7 +28,7 @@ const subcommand combine_command = {
                "input, as in fdr.1 and fdr.2.",
     .examples = {{"grn combine --rule mean-rank --set weights=2,1 -o both.tsv mcz.tsv tlclr.tsv",
                   "Average each pair's ranks, counting the first network twice."}},
-    .flags = TAKES(RULE) | TAKES(SET) | TAKES_NETWORK_OUTPUT | TAKES(MEMORY),
+    .flags = TAKES(RULE) | TAKES(SET) | TAKES_NETWORK_INPUT | TAKES_NETWORK_OUTPUT | TAKES(MEMORY),
     .min_operands = 1,
     .max_operands = INT_MAX,
     .run = run,

@@ -32,6 +32,11 @@ typedef enum {
     FLAG_GENE_NAMES,
     FLAG_GENE_COLUMN,
     FLAG_SAMPLE_COLUMN,
+    FLAG_TIME_COLUMN,
+    FLAG_SERIES_COLUMN,
+    FLAG_ANNOTATION_COLUMNS,
+    FLAG_VALUE_COLUMNS,
+    FLAG_LIST_COLUMN,
     FLAG_PRIOR,
     FLAG_GENES,
     FLAG_PREPARE,
@@ -50,6 +55,13 @@ typedef enum {
     FLAG_THRESHOLD,
     FLAG_HOLD_OUT,
     FLAG_CURVES,
+    FLAG_REGULATOR_COLUMN,
+    FLAG_TARGET_COLUMN,
+    FLAG_SCORE_COLUMN,
+    FLAG_SIGN_COLUMN,
+    FLAG_SCORE_ORDER,
+    FLAG_REGULATORS_IN,
+    FLAG_COLUMNS_OF,
     FLAG_MODEL,
     FLAG_KNOCKOUTS,
     FLAG_START,
@@ -99,13 +111,18 @@ extern const flag_spec FLAGS[FLAG_COUNT];
 #define TAKES_READING                                                                              \
     (TAKES(REGULATORS) | TAKES(TARGETS) | TAKES(SAMPLES) | TAKES(GENES_IN) | TAKES(DUPLICATES) |   \
      TAKES(MISSING) | TAKES(LAYER) | TAKES(GENE_NAMES) | TAKES(GUIDES) | TAKES(GENE_COLUMN) |      \
-     TAKES(SAMPLE_COLUMN))
+     TAKES(SAMPLE_COLUMN) | TAKES(TIME_COLUMN) | TAKES(SERIES_COLUMN) |                            \
+     TAKES(ANNOTATION_COLUMNS) | TAKES(VALUE_COLUMNS) | TAKES(LIST_COLUMN))
+#define TAKES_EDGE_COLUMNS                                                                         \
+    (TAKES(REGULATOR_COLUMN) | TAKES(TARGET_COLUMN) | TAKES(SCORE_COLUMN) | TAKES(SIGN_COLUMN) |   \
+     TAKES(SCORE_ORDER) | TAKES(REGULATORS_IN))
+#define TAKES_NETWORK_INPUT (TAKES_EDGE_COLUMNS | TAKES(COLUMNS_OF))
 #define TAKES_PERTURBATIONS                                                                        \
     (TAKES(KNOCKOUT_COLUMN) | TAKES(KNOCKDOWN_COLUMN) | TAKES(OVEREXPRESSION_COLUMN) |             \
      TAKES(CONTROL) | TAKES(GUIDE_COLUMN))
 #define TAKES_INPUT                                                                                \
     (TAKES_READING | TAKES_PERTURBATIONS | TAKES(GENES) | TAKES(PREPARE) | TAKES(WHERE) |          \
-     TAKES(ADJUST) | TAKES(BY) | TAKES(PRIOR))
+     TAKES(ADJUST) | TAKES(BY) | TAKES(PRIOR) | TAKES_NETWORK_INPUT)
 #define TAKES_SCORER_OPTIONS                                                                       \
     (TAKES(SCORING_RULE) | TAKES(UNDIRECTED) | TAKES(ALL_PAIRS) | TAKES(THRESHOLD))
 #define TAKES_SCORING (TAKES_SCORER_OPTIONS | TAKES(GOLD) | TAKES(EXCLUDE))
@@ -267,13 +284,18 @@ void pass_flags(const invocation *call, flag_set flags, grn_options *options);
 void apply_settings(const invocation *call, grn_options *options);
 bool is_for_screens(const char *method);
 grn_ranker *make_ranker(const invocation *call, bool needs_model);
-grn_network *read_network(const invocation *call, const char *path);
 grn_job *make_job(const invocation *call, const grn_ranker *ranker, const grn_dataset *data);
 grn_result *run_job(grn_job *job);
 const char *megabytes(int64_t bytes);
 
-const grn_gene_list *read_gene_list(const invocation *call, flag which);
-grn_scorer *make_scorer(const invocation *call);
+grn_scorer *make_scorer(const invocation *call, const grn_network *gold);
+
+/* side_inputs.c. The genes of `data` or `other`, either of which may be NULL, show which columns
+ * are meant. */
+grn_network *read_network(const invocation *call, const char *path, const grn_dataset *data,
+                          const grn_network *other);
+const grn_gene_list *read_gene_list(const invocation *call, flag which, const grn_dataset *data,
+                                    const grn_network *other);
 
 /* outputs.c. Call the checks before the work starts. */
 void check_outputs(const invocation *call);

@@ -155,7 +155,7 @@ static void compare_on(comparison *table, const grn_dataset *data, const char *g
 
 static void narrow_gold(comparison *table)
 {
-    const grn_gene_list *genes = read_gene_list(table->call, FLAG_GENES);
+    const grn_gene_list *genes = read_gene_list(table->call, FLAG_GENES, NULL, table->gold);
     grn_network *smaller;
     check(grn_network_keep_genes(table->gold, grn_gene_list_names(genes),
                                  grn_gene_list_count(genes), &smaller));
@@ -195,11 +195,11 @@ static void run(const invocation *call)
     if (table.share > 0 && call->values[FLAG_THRESHOLD])
         fail(EXIT_USAGE, "--hold-out chooses the threshold, so it takes no --threshold");
     table.all = make_rankers(call, call->values[FLAG_METHODS]);
-    if (call->values[FLAG_GOLD]) {
-        table.scorer = make_scorer(call);
-        table.gold = read_network(call, call->values[FLAG_GOLD]);
-    }
     const grn_dataset *data = read_dataset(call);
+    if (call->values[FLAG_GOLD]) {
+        table.gold = read_network(call, call->values[FLAG_GOLD], data, NULL);
+        table.scorer = make_scorer(call, table.gold);
+    }
     if (table.gold && call->values[FLAG_GENES])
         narrow_gold(&table);
     if (!table.gold && !call->values[FLAG_METHODS])

@@ -13,10 +13,10 @@ static void run(const invocation *call)
         values[FLAG_THRESHOLD] ? real_number(call, FLAG_THRESHOLD, 0, 1e300) : 0;
     choice_of(call, FLAG_SYMMETRISE, "rule");
     check_outputs(call);
-    const grn_network *network = read_network(call, call->operands[0]);
+    const grn_network *network = read_network(call, call->operands[0], NULL, NULL);
     grn_network *changed;
     if (values[FLAG_GENES]) {
-        const grn_gene_list *genes = read_gene_list(call, FLAG_GENES);
+        const grn_gene_list *genes = read_gene_list(call, FLAG_GENES, NULL, network);
         check(grn_network_keep_genes(network, grn_gene_list_names(genes),
                                      grn_gene_list_count(genes), &changed));
         network = owned(changed);
@@ -48,8 +48,9 @@ const subcommand filter_command = {
                   "The pairs that score above 0.5 in either direction."},
                  {"grn filter --genes module.txt --top 20 net.tsv",
                   "The best edges among some genes."}},
-    .flags = TAKES(GENES) | TAKES(SYMMETRISE) | TAKES(THRESHOLD) | TAKES(TOP_PER_TARGET) |
-             TAKES(TOP_PER_REGULATOR) | TAKES_NETWORK_OUTPUT | TAKES(MEMORY),
+    .flags = TAKES(GENES) | TAKES(LIST_COLUMN) | TAKES_EDGE_COLUMNS | TAKES(SYMMETRISE) |
+             TAKES(THRESHOLD) | TAKES(TOP_PER_TARGET) | TAKES(TOP_PER_REGULATOR) |
+             TAKES_NETWORK_OUTPUT | TAKES(MEMORY),
     .min_operands = 1,
     .max_operands = 1,
     .run = run,

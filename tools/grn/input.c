@@ -115,7 +115,7 @@ static void add_priors(const invocation *call, grn_dataset *data)
     const bool adds = methods && !fits_model(call) && all_are(methods, takes_unmeasured_regulators);
     for (int64_t i = 0; i < call->priors.count; i++)
         check((adds ? grn_dataset_add_prior : grn_dataset_add_prior_among_genes)(
-            data, read_network(call, call->priors.items[i])));
+            data, read_network(call, call->priors.items[i], data, NULL)));
     if (adds)
         check(grn_dataset_narrow_regulators(data));
 }
@@ -249,7 +249,7 @@ grn_dataset *read_dataset(const invocation *call)
     for (; names && *names; names++)
         advance(data, grn_dataset_prepare(data->latest, *names, &data->next));
     if (call->values[FLAG_GENES]) {
-        const grn_gene_list *genes = read_gene_list(call, FLAG_GENES);
+        const grn_gene_list *genes = read_gene_list(call, FLAG_GENES, data->latest, NULL);
         advance(data, grn_dataset_keep_genes(data->latest, grn_gene_list_names(genes),
                                              grn_gene_list_count(genes), &data->next));
     }

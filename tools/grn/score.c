@@ -6,9 +6,10 @@ static void run(const invocation *call)
 {
     const char *gold = required_value(call, FLAG_GOLD);
     check_outputs(call);
-    grn_scorer *scorer = make_scorer(call);
-    const grn_network *truth = read_network(call, gold);
-    check(grn_scorer_run(scorer, read_network(call, call->operands[0]), truth));
+    const grn_network *network = read_network(call, call->operands[0], NULL, NULL);
+    const grn_network *truth = read_network(call, gold, NULL, network);
+    grn_scorer *scorer = make_scorer(call, truth);
+    check(grn_scorer_run(scorer, network, truth));
     if (call->values[FLAG_CURVES])
         check(grn_scorer_write_curves(scorer, call->values[FLAG_CURVES]));
     const char *name;
@@ -26,7 +27,8 @@ const subcommand score_command = {
           "The areas under the precision-recall and ROC curves, and other measures."},
          {"grn score --gold gold.tsv --undirected --threshold 0.5 --curves curves.tsv net.tsv",
           "Ignore direction, also measure the edges above 0.5, and save the curves."}},
-    .flags = TAKES_SCORING | TAKES(REGULATORS) | TAKES(TARGETS) | TAKES(CURVES) | TAKES(MEMORY),
+    .flags = TAKES_SCORING | TAKES(REGULATORS) | TAKES(TARGETS) | TAKES(CURVES) |
+             TAKES(LIST_COLUMN) | TAKES_NETWORK_INPUT | TAKES(MEMORY),
     .min_operands = 1,
     .max_operands = 1,
     .run = run,

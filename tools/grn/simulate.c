@@ -7,8 +7,9 @@ static void run(const invocation *call)
     check(grn_simulator_new(call->ctx, value_of(call, FLAG_GENERATOR), &simulator));
     own_simulator(simulator);
     apply_settings(call, grn_simulator_options(simulator));
-    const grn_network *topology =
-        call->values[FLAG_NETWORK] ? read_network(call, call->values[FLAG_NETWORK]) : NULL;
+    const grn_network *topology = call->values[FLAG_NETWORK]
+                                      ? read_network(call, call->values[FLAG_NETWORK], NULL, NULL)
+                                      : NULL;
 
     check_new_project(call, folder);
     grn_dataset *data;
@@ -29,6 +30,7 @@ const subcommand simulate_command = {
                   "A random network of 50 genes, ten of which are knocked out."},
                  {"grn simulate --network gold.tsv --set multifactorial=200 -o mine",
                   "Your own network, with 200 samples that perturb all genes a little."}},
-    .flags = TAKES(GENERATOR) | TAKES(SET) | TAKES(NETWORK) | TAKES_RUN | TAKES(OUTPUT),
+    .flags = TAKES(GENERATOR) | TAKES(SET) | TAKES(NETWORK) | TAKES_EDGE_COLUMNS | TAKES_RUN |
+             TAKES(OUTPUT),
     .run = run,
 };

@@ -40,24 +40,6 @@ grn_ranker *make_ranker(const invocation *call, bool needs_model)
     return ranker;
 }
 
-const grn_gene_list *read_gene_list(const invocation *call, flag which)
-{
-    grn_gene_list *list;
-    protect(call, call->values[which]);
-    check(grn_gene_list_read(call->ctx, call->values[which], &list));
-    own_gene_list(list);
-    return list;
-}
-
-grn_network *read_network(const invocation *call, const char *path)
-{
-    grn_network *network;
-    protect(call, path);
-    check(grn_network_read(call->ctx, path, &network));
-    own_network(network);
-    return network;
-}
-
 grn_job *make_job(const invocation *call, const grn_ranker *ranker, const grn_dataset *data)
 {
     grn_job *job;
@@ -85,24 +67,25 @@ const char *megabytes(int64_t bytes)
     return text_of("%.*f", bytes < 10000000, (double)bytes / 1e6);
 }
 
-static void narrow(const invocation *call, flag which, grn_scorer *scorer,
+static void narrow(const invocation *call, flag which, const grn_network *gold, grn_scorer *scorer,
                    grn_status (*set)(grn_scorer *, const char *const *, int64_t))
 {
     if (!call->values[which])
         return;
-    const grn_gene_list *list = read_gene_list(call, which);
+    const grn_gene_list *list = read_gene_list(call, which, NULL, gold);
     check(set(scorer, grn_gene_list_names(list), grn_gene_list_count(list)));
 }
 
-grn_scorer *make_scorer(const invocation *call)
+grn_scorer *make_scorer(const invocation *call, const grn_network *gold)
 {
     grn_scorer *scorer;
     check(grn_scorer_new(call->ctx, &scorer));
     own_scorer(scorer);
     pass_flags(call, TAKES_SCORER_OPTIONS, grn_scorer_options(scorer));
-    narrow(call, FLAG_REGULATORS, scorer, grn_scorer_set_regulators);
-    narrow(call, FLAG_TARGETS, scorer, grn_scorer_set_targets);
+    narrow(call, FLAG_REGULATORS, gold, scorer, grn_scorer_set_regulators);
+    narrow(call, FLAG_TARGETS, gold, scorer, grn_scorer_set_targets);
     if (call->values[FLAG_EXCLUDE])
-        check(grn_scorer_exclude(scorer, read_network(call, call->values[FLAG_EXCLUDE])));
+        check(
+            grn_scorer_exclude(scorer, read_network(call, call->values[FLAG_EXCLUDE], NULL, gold)));
     return scorer;
 }

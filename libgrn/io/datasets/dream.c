@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "io/datasets/formats.h"
+#include "io/datasets/series.h"
 #include "io/folder.h"
 
 typedef enum {

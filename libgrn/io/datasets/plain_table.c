@@ -1,286 +1,255 @@
-/* Plain tables, and the evidence for which way round they are. */
+/* Reads a plain table, and puts it the right way round. */
+#include "io/datasets/plain_table.h"
+
 #include <math.h>
 
-#include "core/text.h"
+#include "io/columns.h"
 #include "io/datasets/formats.h"
+#include "io/datasets/orientation.h"
 #include "io/datasets/rows.h"
+#include "io/datasets/summary_rows.h"
+#include "io/datasets/table_notes.h"
+#include "io/datasets/table_parts.h"
 
-static const char GENE_WORDS[] =
-    "gene|genes|gene-id|geneid|gene-name|gene-symbol|symbol|id-ref|probe|probe-id|"
-    "feature|feature-id|transcript|transcript-id|locus|locus-tag|ensembl-gene-id|entrez-id|entrez-"
-    "gene-id";
-static const char SAMPLE_WORDS[] = "sample|samples|sample-id|sampleid|sample-name|cell|cells|cell-"
-                                   "id|barcode|strain|condition|experiment";
-static const char NEUTRAL_WORDS[] = "|id|name|index|row-names|unnamed:-0";
+enum {
+    VALUES_SCANNED = 1 << 16, /* for thousands separators */
+    FEWEST_GROUPED = 3
+};
+static const double DISTINCT_IDS = 0.9; /* ids repeat where probes share a gene */
 
-typedef struct {
-    grn_reading *reading;
-    grn_table table;
-    grn_grid grid;
-    bool first_column_is_data;
-    bool first_column_is_integers; /* mostly distinct ones, which could be ids or counts */
-} parsed;
-
-static bool corner_is(const grn_grid *grid, const char *words)
+static bool names_rows(const char *corner)
 {
-    return grid->corner && grn_text_is(grid->corner, words);
+    return !*corner || (grn_heading_on(corner, GRN_TOPIC_INDEX) == GRN_STATES) ||
+           (!strpbrk(corner, "0123456789") &&
+            (grn_heading_on(corner, GRN_TOPIC_GENE) == GRN_STATES ||
+             grn_heading_on(corner, GRN_TOPIC_SAMPLE) == GRN_STATES));
 }
 
-static bool parse_either(const grn_context *ctx, const char *text, double *value)
+/* A first row of numbers is a header if they rise, as days and patients' numbers do, or if they are
+ * whole and distinct above values that are not, or a name that is unlike those below it. */
+static grn_status has_header(const grn_reading *reading, const grn_table *table, bool *found)
 {
-    return grn_number_parse(ctx, text, '.', value) || grn_number_parse(ctx, text, ',', value);
-}
-
-/* Whether most of the names that are not missing are numbers. If so, `distinct` is the share of
- * those that differ, or 0 unless all are integers. */
-static bool mostly_numbers(const grn_context *ctx, const grn_names *names, double *distinct)
-{
-    int64_t numbers = 0, gaps = 0, firsts = 0;
-    bool integers = true;
-    for (int64_t i = 0; i < names->count; i++) {
-        double value;
-        gaps += grn_is_gap(names->items[i]);
-        if (!parse_either(ctx, names->items[i], &value))
-            continue;
-        numbers++;
-        firsts += grn_names_find(names, names->items[i]) == i;
-        integers &= !strpbrk(names->items[i], ".,");
+    GRN_SCRATCH(pool, reading->pool->ctx);
+    grn_names *cells;
+    grn_columns below;
+    int64_t numbers = 0;
+    bool rises = table->count > 4, whole = true;
+    for (int64_t i = 1; i < table->count; i++) {
+        const grn_name_kind kind = table->numbers[i].length || strchr(table->fields[i], ',')
+                                       ? grn_kind_of_name(pool.ctx, table->fields[i])
+                                       : GRN_NAME_WORD;
+        numbers += kind == GRN_NAME_INTEGER || kind == GRN_NAME_DECIMAL;
+        whole &= kind != GRN_NAME_DECIMAL;
+        rises &= table->numbers[i].length > 0 &&
+                 (i == 1 || table->numbers[i].value > table->numbers[i - 1].value);
     }
-    *distinct = integers && numbers > 0 ? (double)firsts / (double)numbers : 0;
-    return 2 * numbers > names->count - gaps;
+    *found = 2 * numbers < table->count || table->count == table->width - 1 ||
+             names_rows(table->fields[0]) ||
+             grn_heading_on(table->fields[0], GRN_TOPIC_TIME) == GRN_STATES ||
+             strcmp(table->fields[0], reading->request->gene_column) == 0;
+    if (*found)
+        return GRN_OK;
+    GRN_TRY(grn_names_from(&pool, (const char *const *)table->fields + 1, table->count - 1, "",
+                           &cells));
+    GRN_TRY(grn_columns_preview(&pool, table, &below));
+    const grn_names *listed = reading->request->samples, *labels = below.items[0].texts;
+    const uint64_t family = grn_name_family(pool.ctx, table->fields[0]);
+    bool is_gene = grn_is_summary_row(table->fields[0]);
+    for (int64_t row = 0; row < labels->count; row++)
+        is_gene |=
+            family != GRN_NAME_INTEGER && grn_name_family(pool.ctx, labels->items[row]) == family;
+    const bool could_be_ids = whole && grn_names_repeat(cells) < 0;
+    *found = (listed && 2 * grn_names_overlap(cells, listed) > cells->count) ||
+             (!is_gene && (rises || (could_be_ids && below.items[1].kind != GRN_NAME_INTEGER)));
+    if (*found || is_gene || !could_be_ids)
+        return GRN_OK;
+    return GRN_TABLE_FAIL(
+        table,
+        "the first row holds numbers, so it could be a header or the gene "
+        "'%.60s'; if it is a header, start it with gene or sample, and if not, add one",
+        table->fields[0]);
 }
 
-static grn_status classify_first_column(grn_context *ctx, parsed *file)
+static grn_status read_grid(grn_reading *reading, grn_table *table, bool headed, grn_grid *grid)
 {
-    const grn_grid *grid = &file->grid;
-    const char *path = file->table.lines.path;
-    double distinct = 0;
-    const bool named_corner = corner_is(grid, GENE_WORDS) || corner_is(grid, SAMPLE_WORDS) ||
-                              corner_is(grid, NEUTRAL_WORDS);
-    if (!named_corner && mostly_numbers(ctx, grid->columns, &distinct) && distinct < 1)
-        return GRN_FAIL_AT(ctx, path, grid->header_line,
-                           "the first row holds numbers, where a header of names is expected");
-    const bool numbers = !named_corner && mostly_numbers(ctx, grid->labels, &distinct);
-    const bool ids = distinct >= 0.9; /* ids repeat where probes share a gene */
-    if (!grid->corner &&
-        ((numbers && distinct < 1) || grn_text_is(grid->columns->items[0], GENE_WORDS)))
-        return GRN_FAIL_AT(ctx, path, grid->header_line,
-                           "the table is ragged: the header is one field shorter than the rows");
-    file->first_column_is_data = grid->corner && (corner_is(grid, "time") || (numbers && !ids));
-    file->first_column_is_integers = grid->corner && numbers && ids;
+    if (headed) {
+        GRN_TRY(grn_rows_start(reading, table, 0, grid));
+    } else {
+        grn_rows_prepare(reading, 0, grid);
+        reading->header_line = grid->header_line = table->line;
+        reading->matrix.columns = table->count - 1;
+        GRN_TRY(grn_names_from(reading->pool, NULL, table->count - 1, "S", &grid->columns));
+        GRN_TRY(grn_names_new(reading->pool, &grid->labels));
+    }
+    grid->keeps_words = true;
+    return grn_rows_read(reading, table, NULL, NULL, grid);
+}
+
+typedef enum {
+    NAMES,
+    INTEGERS, /* which could be ids or counts */
+    DATA
+} first_column;
+
+static grn_status classify_first_column(const grn_plain_table *file, const grn_grid *grid,
+                                        bool headed, first_column *found)
+{
+    const grn_name_kind kind = grn_kind_of_names(grid->labels);
+    const bool numbers = kind == GRN_NAME_INTEGER || kind == GRN_NAME_DECIMAL;
+    const double distinct = kind == GRN_NAME_INTEGER ? grn_distinct_share(grid->labels) : 0;
+    *found = NAMES;
+    if (!headed && numbers && distinct < DISTINCT_IDS)
+        return GRN_READING_FAIL(file->reading, grid->header_line,
+                                "the first row holds numbers, where a header of names is expected");
+    if (headed && !grid->corner &&
+        ((numbers && distinct < 1) ||
+         grn_text_is(grid->columns->items[0], "gene|genes|gene-id|geneid|id-ref")))
+        if (!file->sides[GRN_SAMPLE_SIDE].is_note[0])
+            return GRN_READING_FAIL(
+                file->reading, grid->header_line,
+                "the table is ragged: the header is one field shorter than the rows");
+    if (grn_heading_on(file->corner, GRN_TOPIC_TIME) == GRN_STATES) {
+        *found = DATA;
+    } else if (numbers && !names_rows(file->corner)) {
+        /* A heading of another family than its neighbours is no gene's. */
+        const grn_context *ctx = file->reading->pool->ctx;
+        const int64_t count = grid->columns->count;
+        const bool is_apart =
+            kind == GRN_NAME_INTEGER && count > 2 && grn_kin_share(grid->columns) == 1 &&
+            grn_name_family(ctx, file->corner) != grn_name_family(ctx, grid->columns->items[0]) &&
+            grn_heading_on(file->corner, GRN_TOPIC_SAMPLE_NOTE) == GRN_SILENT;
+        *found = distinct >= DISTINCT_IDS || is_apart ? INTEGERS : DATA;
+    }
     return GRN_OK;
 }
 
-/* Whether the last row or column is a spreadsheet's total. A sample may also be called "total". */
-static grn_status refuse_total(const parsed *file, bool in_row)
-{
-    const grn_grid *grid = &file->grid;
-    const grn_names *names = in_row ? grid->labels : grid->columns;
-    const int64_t last = names->count - 1, length = (in_row ? grid->columns : grid->labels)->count;
-    if (last < 2 || !grn_text_is(names->items[last], "total|totals|sum|grand-total"))
-        return GRN_OK;
-    double *totals, *sums;
-    GRN_NEW(file->reading->pool, totals, length);
-    GRN_NEW(file->reading->pool, sums, length);
-    for (int64_t row = 0; row < grid->labels->count; row++) {
-        const grn_entries entries = grn_matrix_buffer_row(&file->reading->matrix, row);
-        for (int64_t i = 0; i < entries.count; i++) {
-            const int64_t column = grn_entries_column(entries, i);
-            double *sum = (in_row ? row : column) == last ? totals : sums;
-            sum[in_row ? column : row] += isnan(entries.values[i]) ? 0 : entries.values[i];
-        }
-    }
-    for (int64_t i = 0; i < length; i++)
-        if (fabs(totals[i] - sums[i]) > 0.01 * fabs(sums[i]))
-            return GRN_OK;
-    return GRN_READING_FAIL(file->reading, in_row ? grid->lines[last] : grid->header_line,
-                            "the last %s, %s, is a sum of the others; remove it",
-                            in_row ? "row" : "column", names->items[last]);
-}
-
-/* Such a column describes the rows, and is no bad value that could be corrected. */
-static grn_status refuse_text_column(const parsed *file)
-{
-    const grn_grid *grid = &file->grid;
-    if (!grid->bad.text || grn_is_gap(grid->bad.text) || grid->labels->count < 2)
-        return GRN_OK;
-    for (int64_t row = 0; row < grid->labels->count; row++) {
-        const grn_entries entries = grn_matrix_buffer_row(&file->reading->matrix, row);
-        if (!isnan(grn_entries_at(entries, grid->bad.column)))
-            return GRN_OK;
-    }
-    return GRN_READING_FAIL(file->reading, grid->lines[grid->bad.row],
-                            "the column '%s' holds text, such as '%.60s', and no numbers; only the "
-                            "first column may hold names, so move or remove it",
-                            grid->columns->items[grid->bad.column], grid->bad.text);
-}
-
-/* Counting tools put numbers that describe the genes before the samples. */
-static void warn_of_notes(const parsed *file)
-{
-    const char *first = grn_names_at(file->grid.columns, 0);
-    if (first && (grn_text_is(first, GENE_WORDS) ||
-                  grn_text_is(first, "length|gene-length|effective-length|start")))
-        grn_log(file->reading->pool->ctx, GRN_LOG_WARNING,
-                "%s: the column '%s' is read as a sample; remove it if it describes the genes",
-                file->reading->path, first);
-}
-
-/* A reason for each orientation, or NULL. */
-typedef struct {
-    const char *reasons[3];
-} evidence;
-
-static void weigh_names(const grn_grid *grid, const grn_names *listed, bool are_genes,
-                        const char *reason, evidence *found)
-{
-    if (!listed)
-        return;
-    const int64_t in_rows = grn_names_overlap(listed, grid->labels);
-    const int64_t in_columns = grn_names_overlap(listed, grid->columns) +
-                               (grid->corner && grn_names_find(listed, grid->corner) >= 0);
-    /* A few stray matches are usual, as when samples are named after the gene knocked out. */
-    if (in_rows > 2 * in_columns || in_columns > 2 * in_rows)
-        found->reasons[(in_rows > in_columns) == are_genes ? GRN_GENES_IN_ROWS
-                                                           : GRN_GENES_IN_COLUMNS] = reason;
-}
-
-static grn_status orient(grn_context *ctx, const parsed *file, grn_orientation *orientation)
-{
-    const grn_request *hints = file->reading->request;
-    *orientation = hints->orientation;
-    if (*orientation != GRN_GENES_UNKNOWN)
-        return grn_reading_note_orientation(file->reading, *orientation, "the option genes-in");
-    const grn_grid *grid = &file->grid;
-    evidence found = {0};
-    const char **rows = &found.reasons[GRN_GENES_IN_ROWS],
-               **columns = &found.reasons[GRN_GENES_IN_COLUMNS];
-    found.reasons[hints->folder_orientation] = "the kind of folder";
-    if (corner_is(grid, GENE_WORDS))
-        *rows = "the corner cell";
-    if (corner_is(grid, SAMPLE_WORDS))
-        *columns = "the corner cell";
-    if (file->first_column_is_data)
-        *columns = "the lack of row names";
-    if (grid->columns->count > 0 && grn_text_is(grid->columns->items[0], "time"))
-        *columns = "the Time column";
-    weigh_names(grid, hints->targets, true, "the list of targets", &found);
-    weigh_names(grid, hints->regulators, true, "the list of regulators", &found);
-    weigh_names(grid, hints->samples, false, "the sample sheet", &found);
-
-    const char *path = file->table.lines.path;
-    if (*rows && *columns)
-        return GRN_FAIL_AT(ctx, path, 0,
-                           "%s says that genes are rows, but %s says columns; give --genes-in rows "
-                           "or --genes-in columns",
-                           *rows, *columns);
-    if (!*rows && !*columns)
-        return GRN_FAIL_AT(ctx, path, 0,
-                           "nothing shows whether genes are the rows (such as '%s') or the columns "
-                           "(such as '%s'); give --genes-in rows or --genes-in columns",
-                           grid->labels->items[0],
-                           grid->columns->count ? grid->columns->items[0] : grid->corner);
-    *orientation = *rows ? GRN_GENES_IN_ROWS : GRN_GENES_IN_COLUMNS;
-    return grn_reading_note_orientation(file->reading, *orientation, *rows ? *rows : *columns);
-}
-
-/* The first column was kept as text, in case it held names. */
-static grn_status take_first_column(parsed *file)
+/* The first column was kept as text, in case it held names. It becomes the first row. */
+static grn_status take_first_column(grn_plain_table *file, grn_grid *grid)
 {
     grn_reading *reading = file->reading;
-    const grn_grid *grid = &file->grid;
+    grn_side *genes = &file->sides[GRN_GENE_SIDE], *samples = &file->sides[GRN_SAMPLE_SIDE];
+    grn_names *gene_names, *sample_names;
     double *values;
+    bool *is_note;
     GRN_NEW(reading->pool, values, grid->labels->count);
+    for (grn_word *word = grid->words; word < grid->words + grid->word_count; word++)
+        word->places[GRN_GENE_SIDE]++;
     for (int64_t row = 0; row < grid->labels->count; row++) {
         const char *text = grid->labels->items[row];
-        file->table.line = grid->lines[row];
-        if (grn_table_number(&file->table, text, &values[row]) &&
-            fabs(values[row]) <= GRN_MAX_VALUE)
+        file->table->line = grid->lines[row];
+        if (grn_table_number(file->table, text, &values[row]) && fabs(values[row]) <= GRN_MAX_VALUE)
             continue;
         values[row] = (double)NAN;
-        if (!grid->is_gap || !grid->is_gap(text))
-            return grn_reading_refuse_value(reading, grid->lines[row], text, grid->corner,
-                                            reading->samples->items[row]);
+        GRN_TRY(grn_grid_keep_word(reading->pool, grid, (grn_word){{0, (int32_t)row}, true, text}));
     }
+    GRN_TRY(grn_names_from(reading->pool, &file->corner, 1, NULL, &gene_names));
+    for (int64_t i = 0; i < genes->names->count; i++)
+        GRN_TRY(grn_names_append(gene_names, genes->names->items[i]));
+    GRN_TRY(grn_names_from(reading->pool, NULL, grid->labels->count, "S", &sample_names));
+    GRN_NEW(reading->pool, is_note, gene_names->count);
+    GRN_COPY(is_note + 1, genes->is_note, genes->names->count);
+    *genes = (grn_side){.names = gene_names, .is_note = is_note};
+    samples->names = sample_names;
+    file->corner = "";
+    file->lacks_sample_names = true;
+    file->words = grid->words;
+    file->word_count = grid->word_count;
     return grn_matrix_buffer_add_first_row(&reading->matrix, values);
 }
 
-/* Takes the times out of the matrix, whose first row they are. */
-static grn_status take_times(const parsed *file)
+static grn_status turn(grn_plain_table *file)
 {
-    grn_reading *reading = file->reading;
-    const grn_entries entries = grn_matrix_buffer_row(&reading->matrix, 0);
-    const int64_t fault = grn_entries_fault(entries);
-    if (fault >= 0)
-        return GRN_READING_FAIL(reading, file->grid.lines[grn_entries_column(entries, fault)],
-                                "the time is missing");
-    double *times;
-    int64_t *places;
-    GRN_NEW(reading->pool, times, reading->matrix.columns);
-    GRN_NEW(reading->pool, places, reading->matrix.rows);
-    for (int64_t i = 0; i < entries.count; i++)
-        times[grn_entries_column(entries, i)] = entries.values[i];
-    for (int64_t row = 0; row < reading->matrix.rows; row++)
-        places[row] = row - 1;
-    reading->times = times;
-    return grn_matrix_buffer_merge_rows(&reading->matrix, places, reading->matrix.rows - 1);
+    const grn_side rows = file->sides[0];
+    file->sides[0] = file->sides[1];
+    file->sides[1] = rows;
+    for (grn_word *word = file->words; word < file->words + file->word_count; word++)
+        *word = (grn_word){{word->places[1], word->places[0]}, word->is_text, word->text};
+    return grn_matrix_buffer_transpose(&file->reading->matrix);
 }
 
-static grn_status from_columns(parsed *file)
+/* With points between thousands, 1135 reads as 1.135 beside 745. Such a table has nothing below 1
+ * or from 1000 on, no fourth decimal, and whole numbers where true decimals would seldom be. */
+static grn_status refuse_grouped_digits(const grn_reading *reading)
+{
+    const grn_matrix_buffer *matrix = &reading->matrix;
+    const int64_t stored =
+        matrix->offsets ? matrix->offsets[matrix->rows] : matrix->rows * matrix->columns;
+    int64_t hundreds = 0, whole_hundreds = 0, grouped = 0;
+    double example = 0;
+    for (int64_t i = 0; i < GRN_MIN(stored, VALUES_SCANNED); i++) {
+        const double value = matrix->values[i];
+        if (value == 0 || isnan(value))
+            continue;
+        const int64_t thousandths = value < 1 || value >= 1000 ? -1 : (int64_t)(1000 * value + 0.5);
+        if (thousandths < 0 || fabs(1000 * value - (double)thousandths) > 1e-6)
+            return GRN_OK;
+        hundreds += value >= 100;
+        whole_hundreds += value >= 100 && thousandths % 1000 == 0;
+        grouped += thousandths % 10 != 0;
+        example = thousandths % 10 ? value : example;
+    }
+    if (grouped < FEWEST_GROUPED || 2 * whole_hundreds <= hundreds)
+        return GRN_OK;
+    return GRN_READING_FAIL(reading, 0,
+                            "a value such as %.3f could be %.0f, since all from 100 to 999 or most "
+                            "are whole numbers; save the table with no thousands separators",
+                            example, 1000 * example);
+}
+
+static grn_status orient(grn_plain_table *file, grn_grid *grid, bool headed)
 {
     grn_reading *reading = file->reading;
-    const grn_grid *grid = &file->grid;
-    const bool unlabelled = file->first_column_is_data || file->first_column_is_integers;
-    grn_names *genes, *samples = grid->labels;
-    if (unlabelled)
-        GRN_TRY(grn_names_from(reading->pool, NULL, grid->labels->count, "S", &samples));
-    if (grid->bad.text)
-        return grn_reading_refuse_value(reading, grid->lines[grid->bad.row], grid->bad.text,
-                                        grid->columns->items[grid->bad.column],
-                                        samples->items[grid->bad.row]);
-
-    const int64_t leading = unlabelled ? -1 : 0;
-    const char *leading_name = unlabelled ? grid->corner : grn_names_at(grid->columns, 0);
-    const bool timed = leading_name && grn_text_is(leading_name, "time");
-    GRN_TRY(grn_names_new(reading->pool, &genes));
-    for (int64_t column = leading + timed; column < grid->columns->count; column++)
-        GRN_TRY(grn_names_append(genes, column < 0 ? grid->corner : grid->columns->items[column]));
-    if (genes->count == 0)
+    grn_orientation orientation;
+    first_column first;
+    GRN_TRY(classify_first_column(file, grid, headed, &first));
+    GRN_TRY(grn_find_orientation(file, first == DATA, &orientation));
+    if (orientation == GRN_GENES_IN_ROWS)
+        return GRN_OK;
+    if (!headed)
         return GRN_READING_FAIL(reading, grid->header_line,
-                                "there is only one column, so there are no genes");
-    reading->genes = genes;
-    reading->samples = samples;
-    GRN_TRY(grn_matrix_buffer_transpose(&reading->matrix));
-    if (unlabelled)
-        GRN_TRY(take_first_column(file));
-    if (timed)
-        GRN_TRY(take_times(file));
-    return grn_table_check_marks(&file->table);
+                                "the first row holds numbers, where a header of names is expected");
+    GRN_TRY(turn(file));
+    return first == NAMES ? GRN_OK : take_first_column(file, grid);
+}
+
+/* A value that is no number is the more useful thing to hear of. */
+static grn_status prefer_fault(const grn_plain_table *file, const grn_grid *grid, grn_status status)
+{
+    const grn_side *rows = &file->sides[0], *columns = &file->sides[1];
+    for (int64_t i = 0; status == GRN_ERROR_FORMAT && rows->are_rows && i < file->word_count; i++) {
+        const grn_word *word = &file->words[i];
+        if (word->is_text && !grn_is_gap(word->text) && !rows->is_note[word->places[0]] &&
+            !columns->is_note[word->places[1]])
+            return GRN_READING_FAIL(file->reading, grid->lines[word->places[0]],
+                                    "the value '%.60s' in row %s, column %s is not a finite number",
+                                    word->text, rows->names->items[word->places[0]],
+                                    columns->names->items[word->places[1]]);
+    }
+    return status;
 }
 
 grn_status grn_plain_table_read(grn_reading *reading, grn_lines *lines)
 {
-    grn_context *ctx = reading->pool->ctx;
-    parsed file = {.reading = reading};
-    const grn_grid *grid = &file.grid;
-    grn_orientation orientation;
-    GRN_TRY(grn_table_start(lines, GRN_ANY_SEPARATOR, &file.table));
-    GRN_TRY(grn_table_skip_titles(&file.table));
-    GRN_TRY(grn_rows_start(reading, &file.table, 0, &file.grid));
-    GRN_TRY(grn_rows_read(reading, &file.table, NULL, NULL, &file.grid));
-    GRN_TRY(classify_first_column(ctx, &file));
-    GRN_TRY(refuse_text_column(&file));
-    GRN_TRY(refuse_total(&file, true));
-    GRN_TRY(refuse_total(&file, false));
-    const grn_status oriented = orient(ctx, &file, &orientation);
-    if (oriented == GRN_ERROR_FORMAT && grid->bad.text) /* the more useful thing to hear of */
-        return GRN_READING_FAIL(reading, grid->lines[grid->bad.row],
-                                "the value '%.60s' in row %s, column %s is not a finite number",
-                                grid->bad.text, grid->labels->items[grid->bad.row],
-                                grid->columns->items[grid->bad.column]);
-    GRN_TRY(oriented);
-    if (orientation == GRN_GENES_IN_COLUMNS)
-        return from_columns(&file);
-    warn_of_notes(&file);
-    return grn_rows_are_genes(reading, &file.table, grid);
+    grn_table table;
+    grn_grid grid;
+    bool headed;
+    GRN_TRY(grn_table_start(lines, GRN_ANY_SEPARATOR, &table));
+    GRN_TRY(grn_table_skip_titles(&table));
+    GRN_TRY(has_header(reading, &table, &headed));
+    GRN_TRY(read_grid(reading, &table, headed, &grid));
+    grn_plain_table file = {.reading = reading,
+                            .table = &table,
+                            .sides = {{.names = grid.labels, .lines = grid.lines, .are_rows = true},
+                                      {.names = grid.columns}},
+                            .corner = grid.corner ? grid.corner : "",
+                            .words = grid.words,
+                            .word_count = grid.word_count};
+    for (int side = 0; side < GRN_SIDES; side++)
+        GRN_NEW(reading->pool, file.sides[side].is_note, file.sides[side].names->count);
+    GRN_TRY(grn_mark_text_notes(&file));
+    GRN_TRY(prefer_fault(&file, &grid, orient(&file, &grid, headed)));
+    GRN_TRY(grn_mark_numeric_notes(&file));
+    GRN_TRY(grn_plain_table_divide(&file));
+    GRN_TRY(refuse_grouped_digits(reading));
+    return grn_table_check_marks(&table);
 }

@@ -12,6 +12,7 @@
 #include "io/datasets/sheet.h"
 #include "io/folder.h"
 #include "io/gene_list.h"
+#include "io/networks/network_file.h"
 
 enum {
     SAMPLES,
@@ -29,6 +30,17 @@ enum {
     GUIDE_COLUMN,
     GENE_COLUMN,
     SAMPLE_COLUMN,
+    TIME_COLUMN,
+    SERIES_COLUMN,
+    ANNOTATION_COLUMNS,
+    VALUE_COLUMNS,
+    LIST_COLUMN,
+    REGULATOR_COLUMN,
+    TARGET_COLUMN,
+    SCORE_COLUMN,
+    SIGN_COLUMN,
+    SCORE_ORDER,
+    REGULATORS_IN,
     SIDE_FILES = GENES_IN
 };
 static const grn_option_spec OPTIONS[] = {
@@ -57,6 +69,30 @@ static const grn_option_spec OPTIONS[] = {
     [GENE_COLUMN] = {"gene-column", GRN_OPTION_TEXT, "", NULL, "the column that names the genes"},
     [SAMPLE_COLUMN] = {"sample-column", GRN_OPTION_TEXT, "", NULL,
                        "the column that names the samples, in the sheet or else in the table"},
+    [TIME_COLUMN] = {"time-column", GRN_OPTION_TEXT, "", NULL,
+                     "the column of the samples' times, or none"},
+    [SERIES_COLUMN] =
+        {"series-column", GRN_OPTION_TEXT, "", NULL,
+         "the columns that set the arms of a time course apart, between commas; or none"},
+    [ANNOTATION_COLUMNS] = {"annotation-columns", GRN_OPTION_TEXT, "", NULL,
+                            "columns or rows of a table that hold no expression, between commas"},
+    [VALUE_COLUMNS] = {"value-columns", GRN_OPTION_TEXT, "", NULL,
+                       "columns or rows of a table that do hold expression, between commas"},
+    [LIST_COLUMN] = {"list-column", GRN_OPTION_TEXT, "", NULL,
+                     "the column of a list that names its genes, or all"},
+    [REGULATOR_COLUMN] = {"regulator-column", GRN_OPTION_TEXT, "", NULL,
+                          "the column of a network's regulators"},
+    [TARGET_COLUMN] = {"target-column", GRN_OPTION_TEXT, "", NULL,
+                       "the column of a network's targets"},
+    [SCORE_COLUMN] = {"score-column", GRN_OPTION_TEXT, "", NULL,
+                      "the column of a network's scores, or none"},
+    [SIGN_COLUMN] = {"sign-column", GRN_OPTION_TEXT, "", NULL,
+                     "the column of a network's signs, or none"},
+    [SCORE_ORDER] =
+        {"score-order", GRN_OPTION_CHOICE, "auto", "auto|high|low|signed",
+         "whether the best edge has the highest value, the lowest, or the largest of either sign"},
+    [REGULATORS_IN] = {"regulators-in", GRN_OPTION_CHOICE, "auto", "auto|rows|columns",
+                       "whether the regulators of a network's matrix are its rows or its columns"},
     {0},
 };
 
@@ -158,13 +194,126 @@ static grn_status read_values(grn_pool *pool, const char *path, const input_file
     return sheet && grn_sheet_has_genotypes(sheet) ? GRN_OK : grn_apply_strain_names(*data);
 }
 
-static grn_status read_prior(grn_pool *pool, const char *path, grn_dataset *data)
+/* The genes of whichever other input there is, or NULL. */
+static grn_status find_other_genes(grn_pool *pool, const grn_dataset *data,
+                                   const grn_network *network, const grn_names **genes)
 {
+    grn_names *linked = NULL;
+    if (!data && network)
+        GRN_TRY(grn_network_genes(pool, network, &linked));
+    *genes = data ? data->genes : linked;
+    return GRN_OK;
+}
+
+static grn_status read_network(grn_pool *pool, const grn_options *options, const char *path,
+                               const grn_dataset *data, const grn_network *other,
+                               grn_network **network)
+{
+    grn_network_request request = {.regulator = grn_option_text(options, REGULATOR_COLUMN),
+                                   .target = grn_option_text(options, TARGET_COLUMN),
+                                   .score = grn_option_text(options, SCORE_COLUMN),
+                                   .sign = grn_option_text(options, SIGN_COLUMN),
+                                   .order = (grn_score_order)grn_option_int(options, SCORE_ORDER),
+                                   .axis =
+                                       (grn_regulator_axis)grn_option_int(options, REGULATORS_IN),
+                                   .regulators = data    ? data->listed_regulators
+                                                 : other ? other->regulators
+                                                         : NULL};
+    GRN_TRY(find_other_genes(pool, data, other, &request.genes));
+    return grn_network_load(pool, path, &request, network);
+}
+
+grn_status grn_reader_read_network(const grn_reader *reader, const char *path,
+                                   const grn_dataset *dataset, const grn_network *other,
+                                   grn_network **network)
+{
+    GRN_REQUIRE(reader, path && network);
+    GRN_SCRATCH(pool, reader->object.pool.ctx);
+    grn_network *made;
+    GRN_TRY(read_network(&pool, reader->options, path, dataset, other, &made));
+    *network = grn_retain(made);
+    return GRN_OK;
+}
+
+grn_status grn_reader_read_gene_list(const grn_reader *reader, const char *path, grn_list_role role,
+                                     const grn_dataset *dataset, const grn_network *network,
+                                     grn_gene_list **list)
+{
+    static const grn_topic topics[] = {[GRN_LIST_GENES] = GRN_TOPIC_GENE,
+                                       [GRN_LIST_REGULATORS] = GRN_TOPIC_REGULATOR,
+                                       [GRN_LIST_TARGETS] = GRN_TOPIC_TARGET};
+    GRN_REQUIRE(reader, path && *path && grn_in_range(role, GRN_COUNT(topics)) && list);
+    GRN_SCRATCH(pool, reader->object.pool.ctx);
+    const grn_names *genes;
+    GRN_TRY(find_other_genes(&pool, dataset, network, &genes));
+    return grn_gene_list_load(pool.ctx, path, topics[role],
+                              grn_option_text(reader->options, LIST_COLUMN), genes, list);
+}
+
+static grn_status read_prior(grn_pool *pool, const grn_options *options, grn_dataset *data)
+{
+    const char *path = grn_option_text(options, PRIOR);
     grn_network *prior;
-    GRN_TRY(grn_network_read(pool->ctx, path, &prior));
-    GRN_TRY(grn_pool_defer(pool, grn_release, prior));
+    GRN_TRY(read_network(pool, options, path, data, NULL, &prior));
     GRN_TRY(grn_dataset_set_prior(data, prior));
     return grn_names_append(data->sources, path);
+}
+
+/* The side files that are read before the values, since their names show which way round those are.
+ * Any may be NULL. */
+typedef struct {
+    grn_sheet *sheet;
+    grn_list *regulators, *targets;
+} side_files;
+
+static grn_status read_sides(grn_pool *pool, const grn_options *options, const input_files *files,
+                             side_files *sides, grn_request *request)
+{
+    const grn_sheet_request of_sheet = {.sample_column = grn_option_text(options, SAMPLE_COLUMN),
+                                        .time_column = grn_option_text(options, TIME_COLUMN),
+                                        .series_column = grn_option_text(options, SERIES_COLUMN),
+                                        .controls = grn_option_text(options, CONTROL),
+                                        .guide_column = grn_option_text(options, GUIDE_COLUMN)};
+    *sides = (side_files){0};
+    if (*files->sides[SAMPLES])
+        GRN_TRY(grn_sheet_read(pool, files->sides[SAMPLES], &of_sheet, &sides->sheet));
+    GRN_TRY(grn_list_read(pool, files->sides[REGULATORS], &sides->regulators));
+    GRN_TRY(grn_list_read(pool, files->sides[TARGETS], &sides->targets));
+    *request = (grn_request){.orientation = (grn_orientation)grn_option_int(options, GENES_IN),
+                             .duplicates = (grn_duplicates)grn_option_int(options, DUPLICATES),
+                             .missing = (grn_missing)grn_option_int(options, MISSING),
+                             .layer = grn_option_text(options, LAYER),
+                             .gene_column = grn_option_text(options, GENE_COLUMN),
+                             .sample_column = of_sheet.sample_column,
+                             .time_column = of_sheet.time_column,
+                             .series_column = of_sheet.series_column,
+                             .annotation_columns = grn_option_text(options, ANNOTATION_COLUMNS),
+                             .value_columns = grn_option_text(options, VALUE_COLUMNS),
+                             .prefers_counts = grn_option_int(options, PREFER_COUNTS) != 0,
+                             .by_id = grn_option_int(options, GENE_NAMES) != 0,
+                             .sheet_has_times = sides->sheet && sides->sheet->places[TIME] >= 0,
+                             .regulators = sides->regulators ? sides->regulators->all : NULL,
+                             .targets = sides->targets ? sides->targets->all : NULL,
+                             .folder_orientation =
+                                 files->kind ? files->kind->orientation : GRN_GENES_UNKNOWN};
+    return sides->sheet ? grn_sheet_samples(pool, sides->sheet, &request->samples) : GRN_OK;
+}
+
+static grn_status apply_lists(grn_pool *pool, const grn_options *options, const side_files *sides,
+                              grn_dataset *data)
+{
+    const char *column = grn_option_text(options, LIST_COLUMN);
+    grn_names *regulators, *targets;
+    GRN_TRY(grn_list_names(pool, sides->regulators, GRN_TOPIC_REGULATOR, column, data->genes,
+                           &regulators));
+    GRN_TRY(grn_list_names(pool, sides->targets, GRN_TOPIC_TARGET, column, data->genes, &targets));
+    if (regulators)
+        GRN_TRY(grn_dataset_select_regulators(data, regulators));
+    /* A folder that was written with no list has one of every gene, which excludes none. */
+    if (regulators && !*grn_option_text(options, REGULATORS) &&
+        regulators->count == data->genes->count && data->regulators.count == data->genes->count)
+        data->listed_regulators = NULL;
+    return targets ? grn_dataset_select_targets(data, targets) : GRN_OK;
 }
 
 grn_status grn_reader_read(const grn_reader *reader, const char *path, grn_dataset **dataset)
@@ -182,25 +331,10 @@ grn_status grn_reader_read(const grn_reader *reader, const char *path, grn_datas
     if (is_folder)
         GRN_TRY(open_folder(&pool, path, &files));
 
-    grn_sheet *sheet = NULL;
-    grn_names *regulators, *targets;
-    if (*sides[SAMPLES])
-        GRN_TRY(grn_sheet_read(&pool, sides[SAMPLES], &sheet));
-    GRN_TRY(grn_names_read(&pool, sides[REGULATORS], &regulators));
-    GRN_TRY(grn_names_read(&pool, sides[TARGETS], &targets));
-    const grn_request request = {.orientation = (grn_orientation)grn_option_int(options, GENES_IN),
-                                 .duplicates = (grn_duplicates)grn_option_int(options, DUPLICATES),
-                                 .missing = (grn_missing)grn_option_int(options, MISSING),
-                                 .layer = grn_option_text(options, LAYER),
-                                 .gene_column = grn_option_text(options, GENE_COLUMN),
-                                 .sample_column = grn_option_text(options, SAMPLE_COLUMN),
-                                 .prefers_counts = grn_option_int(options, PREFER_COUNTS) != 0,
-                                 .by_id = grn_option_int(options, GENE_NAMES) != 0,
-                                 .regulators = regulators,
-                                 .targets = targets,
-                                 .samples = sheet ? grn_sheet_samples(sheet) : NULL,
-                                 .folder_orientation =
-                                     files.kind ? files.kind->orientation : GRN_GENES_UNKNOWN};
+    side_files read;
+    grn_request request;
+    GRN_TRY(read_sides(&pool, options, &files, &read, &request));
+    grn_sheet *sheet = read.sheet;
     grn_dataset *data;
     GRN_TRY(read_values(&pool, path, &files, &request, sheet, &data));
     if (*grn_option_text(options, GUIDES))
@@ -208,24 +342,16 @@ grn_status grn_reader_read(const grn_reader *reader, const char *path, grn_datas
     else if (*files.matrix)
         GRN_TRY(grn_guide_calls_find(files.matrix, request.by_id, data));
     if (sheet)
-        GRN_TRY(grn_sheet_apply(sheet, grn_option_text(options, CONTROL),
-                                grn_option_text(options, GUIDE_COLUMN), data));
+        GRN_TRY(grn_sheet_apply(sheet, data));
     if (is_folder)
         GRN_TRY(grn_gene_sheet_apply(path, data));
     GRN_TRY(grn_resolve_missing(&pool, request.missing, path, &data));
-    if (regulators)
-        GRN_TRY(grn_dataset_select_regulators(data, regulators));
-    /* A folder that was written with no list has one of every gene, which excludes none. */
-    if (regulators && !*grn_option_text(options, REGULATORS) &&
-        regulators->count == data->genes->count && data->regulators.count == data->genes->count)
-        data->listed_regulators = NULL;
-    if (targets)
-        GRN_TRY(grn_dataset_select_targets(data, targets));
+    GRN_TRY(apply_lists(&pool, options, &read, data));
     for (int side = 0; side < SIDE_FILES; side++)
         if (*sides[side])
             GRN_TRY(grn_names_append(data->sources, sides[side]));
     if (*grn_option_text(reader->options, PRIOR))
-        GRN_TRY(read_prior(&pool, grn_option_text(reader->options, PRIOR), data));
+        GRN_TRY(read_prior(&pool, options, data));
     *dataset = grn_retain(data);
     return GRN_OK;
 }

@@ -4,6 +4,7 @@
 
 #include "core/poll.h"
 #include "core/text.h"
+#include "io/datasets/series.h"
 
 enum {
     NAME_SIZE = 64 + sizeof(grn_sample) /* a name, its index and what is kept beside it */
@@ -107,22 +108,6 @@ static grn_status check_gene(const grn_reading *reading, int64_t gene)
     return GRN_OK;
 }
 
-grn_status grn_add_series_by_time(grn_dataset *dataset, int64_t first, const double *times,
-                                  int64_t count)
-{
-    GRN_SCRATCH(pool, dataset->object.pool.ctx);
-    int64_t *samples;
-    GRN_NEW(&pool, samples, count);
-    for (int64_t start = 0, end = 0; start < count; start = end) {
-        do {
-            samples[end] = first + end;
-            end++;
-        } while (end < count && times[end] >= times[end - 1]);
-        GRN_TRY(grn_dataset_add_series(dataset, samples + start, times + start, end - start));
-    }
-    return GRN_OK;
-}
-
 grn_status grn_reading_finish(grn_pool *pool, grn_reading *reading, grn_dataset **dataset)
 {
     for (int64_t gene = 0; gene < reading->genes->count; gene++) {
@@ -144,6 +129,13 @@ grn_status grn_reading_finish(grn_pool *pool, grn_reading *reading, grn_dataset 
                                      &data->annotations[axis]));
     if (!reading->times)
         return GRN_OK;
-    GRN_TRY(grn_add_series_by_time(data, 0, reading->times, data->samples->count));
+    grn_courses courses = {.times = reading->times};
+    GRN_TRY(grn_group_by_order(reading->pool, data->samples->count, &courses));
+    const grn_status status = grn_split_arms(data, &data->annotations[GRN_AXIS_SAMPLES],
+                                             reading->request->series_column, &courses);
+    if (status == GRN_ERROR_FORMAT)
+        grn_locate_error(pool->ctx, reading->path, 0);
+    GRN_TRY(status);
+    GRN_TRY(grn_add_courses(data, &courses));
     return grn_dataset_set_numeric_annotation(data, GRN_AXIS_SAMPLES, "time", reading->times);
 }

@@ -32,8 +32,9 @@ typedef struct grn_request {
     grn_orientation orientation;
     grn_duplicates duplicates;
     grn_missing missing;
-    const char *layer, *gene_column, *sample_column; /* or "" */
-    bool prefers_counts, by_id, dense;
+    const char *layer, *gene_column, *sample_column;                              /* or "" */
+    const char *time_column, *series_column, *annotation_columns, *value_columns; /* or "" */
+    bool prefers_counts, by_id, dense, sheet_has_times;
     const grn_names *regulators, *targets, *samples; /* any may be NULL */
     grn_orientation folder_orientation;              /* that its kind of folder has */
 } grn_request;
@@ -84,9 +85,5 @@ GRN_MUST_CHECK grn_status grn_reading_orient(grn_reading *reading, grn_orientati
  * missing values, they are NaN there. */
 GRN_MUST_CHECK grn_status grn_reading_finish(grn_pool *pool, grn_reading *reading,
                                              grn_dataset **dataset);
-
-/* Makes series of `count` samples from `first` on, a new one wherever time falls. */
-GRN_MUST_CHECK grn_status grn_add_series_by_time(grn_dataset *dataset, int64_t first,
-                                                 const double *times, int64_t count);
 
 #endif

@@ -85,3 +85,30 @@ grn_status grn_matrix_buffer_merge_rows(grn_matrix_buffer *matrix, const int64_t
     matrix->rows = rows;
     return GRN_OK;
 }
+
+void grn_matrix_buffer_keep(grn_matrix_buffer *matrix, const int64_t *row_places,
+                            const int64_t *column_places)
+{
+    int64_t rows = 0, columns = 0, stored = 0;
+    for (int64_t column = 0; column < matrix->columns; column++)
+        columns += column_places[column] >= 0;
+    for (int64_t row = 0; row < matrix->rows; row++) {
+        const grn_entries entries = grn_matrix_buffer_row(matrix, row);
+        if (row_places[row] < 0)
+            continue;
+        if (matrix->offsets)
+            matrix->offsets[rows] = stored;
+        rows++;
+        for (int64_t i = 0; i < entries.count; i++) {
+            const int64_t place = column_places[grn_entries_column(entries, i)];
+            if (place >= 0 && matrix->offsets)
+                matrix->indexes[stored] = (int32_t)place;
+            matrix->values[stored] = entries.values[i];
+            stored += place >= 0;
+        }
+    }
+    if (matrix->offsets)
+        matrix->offsets[rows] = stored;
+    matrix->rows = rows;
+    matrix->columns = columns;
+}

@@ -11,4 +11,8 @@ GRN_MUST_CHECK grn_status grn_matrix_buffer_transpose(grn_matrix_buffer *matrix)
 GRN_MUST_CHECK grn_status grn_matrix_buffer_merge_rows(grn_matrix_buffer *matrix,
                                                        const int64_t *places, int64_t rows);
 
+/* Moves each row and each column down to its place, or drops it if that is -1. */
+void grn_matrix_buffer_keep(grn_matrix_buffer *matrix, const int64_t *row_places,
+                            const int64_t *column_places);
+
 #endif

@@ -2,11 +2,16 @@
 
 #include "core/text.h"
 
-grn_status grn_rows_start(grn_reading *reading, grn_table *table, int64_t skipped, grn_grid *grid)
+void grn_rows_prepare(const grn_reading *reading, int64_t skipped, grn_grid *grid)
 {
     *grid = (grn_grid){.largest = GRN_MAX_VALUE,
                        .is_gap = reading->request->missing == GRN_MISSING_ERROR ? NULL : grn_is_gap,
                        .skipped = skipped};
+}
+
+grn_status grn_rows_start(grn_reading *reading, grn_table *table, int64_t skipped, grn_grid *grid)
+{
+    grn_rows_prepare(reading, skipped, grid);
     GRN_TRY(grn_grid_take_header(table, grid));
     reading->header_line = grid->header_line;
     reading->matrix.columns = grid->columns->count;

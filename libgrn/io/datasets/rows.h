@@ -6,7 +6,11 @@
 #include "io/datasets/reading.h"
 #include "io/grid.h"
 
-/* The table is at its header, which has `skipped` columns of notes after the first. */
+/* Sets how the values are to be read, for a caller that names the columns itself. */
+void grn_rows_prepare(const grn_reading *reading, int64_t skipped, grn_grid *grid);
+
+/* The same where the table is at its header, which has `skipped` columns of notes after the first.
+ */
 GRN_MUST_CHECK grn_status grn_rows_start(grn_reading *reading, grn_table *table, int64_t skipped,
                                          grn_grid *grid);
 

@@ -1,46 +1,64 @@
 #include "io/datasets/sheet.h"
 
-#include <math.h>
-
-#include "core/order.h"
 #include "core/text.h"
+#include "io/datasets/series.h"
 #include "io/datasets/sheet_genotypes.h"
 #include "io/datasets/sheet_join.h"
+#include "io/datasets/times.h"
 
-static grn_status read_number(grn_sheet *sheet, const grn_sheet_row *row, grn_sheet_column which,
-                              double *value)
+/* The times, or the steps, of the samples for which `wanted` is not -1. */
+static grn_status read_times(grn_pool *pool, grn_sheet *sheet, const int64_t *row_of,
+                             grn_sheet_column which, const int64_t *wanted, grn_dataset *data,
+                             grn_times *times)
 {
-    sheet->table.line = row->line;
-    if (grn_table_number(&sheet->table, row->cells[which], value))
-        return GRN_OK;
-    return GRN_FAIL(sheet->table.lines.pool->ctx, GRN_ERROR_FORMAT,
-                    "sample %s needs a number for its %s, and has '%s'", row->cells[SAMPLE],
-                    grn_sheet_column_name(which), row->cells[which]);
+    const char **texts;
+    GRN_NEW(pool, texts, data->samples->count);
+    for (int64_t sample = 0; sample < data->samples->count; sample++)
+        texts[sample] = wanted[sample] < 0 ? NULL : sheet->rows[row_of[sample]].cells[which];
+    const grn_status status =
+        grn_times_parse(pool, &sheet->table, texts, data->samples->count, times);
+    if (status == GRN_ERROR_FORMAT)
+        return GRN_FAIL_AT(pool->ctx, sheet->table.lines.path,
+                           sheet->rows[row_of[times->faulty]].line, "sample %s needs a %s, but %s",
+                           data->samples->items[times->faulty], grn_sheet_column_name(which),
+                           pool->ctx->error);
+    GRN_TRY(status);
+    return times->unit
+               ? grn_facts_set(&data->object.pool, &data->facts, "times", "in %s", times->unit)
+               : GRN_OK;
 }
 
-static grn_status apply_row(grn_sheet *sheet, const grn_sheet_row *row, grn_dataset *data,
-                            int64_t sample)
+static grn_status apply_links(grn_sheet *sheet, const int64_t *row_of, grn_dataset *data)
 {
-    grn_context *ctx = data->object.pool.ctx;
-    if (!grn_sheet_says_none(row->cells[STIMULUS]))
-        GRN_TRY(grn_dataset_set_stimulus(data, sample, row->cells[STIMULUS]));
-
-    const int64_t previous = grn_names_find(data->samples, row->cells[PREVIOUS]);
-    if (grn_sheet_says_none(row->cells[PREVIOUS]) &&
-        (previous < 0 || grn_sheet_says_none(row->cells[STEP])))
-        return GRN_OK;
-    if (previous < 0)
-        return GRN_FAIL(ctx, GRN_ERROR_DATA,
-                        "sample %s follows '%s', which is not a sample of the data",
-                        row->cells[SAMPLE], row->cells[PREVIOUS]);
-    double step;
-    GRN_TRY(read_number(sheet, row, STEP, &step));
-    return grn_dataset_set_predecessor(data, sample, previous, step);
+    GRN_SCRATCH(pool, data->object.pool.ctx);
+    int64_t *previous;
+    grn_times steps;
+    GRN_NEW(&pool, previous, data->samples->count);
+    for (int64_t sample = 0; sample < data->samples->count; sample++) {
+        const grn_sheet_row *row = &sheet->rows[row_of[sample]];
+        const bool is_none = grn_sheet_says_none(row->cells[PREVIOUS]);
+        previous[sample] = is_none && grn_sheet_says_none(row->cells[STEP])
+                               ? -1
+                               : grn_names_find(data->samples, row->cells[PREVIOUS]);
+        if (previous[sample] < 0 && !is_none)
+            return grn_sheet_locate(
+                sheet, row->line,
+                GRN_FAIL(pool.ctx, GRN_ERROR_DATA,
+                         "sample %s follows '%s', which is not a sample of the data",
+                         row->cells[SAMPLE], row->cells[PREVIOUS]));
+    }
+    GRN_TRY(read_times(&pool, sheet, row_of, STEP, previous, data, &steps));
+    for (int64_t sample = 0; sample < data->samples->count; sample++)
+        if (previous[sample] >= 0)
+            GRN_TRY(grn_sheet_locate(
+                sheet, sheet->rows[row_of[sample]].line,
+                grn_dataset_set_predecessor(data, sample, previous[sample], steps.values[sample])));
+    return GRN_OK;
 }
 
 /* The series of a row, or -1. With no series column, each strain's samples make one. */
-static grn_status series_of(const grn_sheet *sheet, const grn_sheet_row *row, grn_names *labels,
-                            int64_t *series)
+static grn_status series_of(const grn_sheet *sheet, const grn_sheet_row *row,
+                            const grn_dataset *data, grn_names *labels, int64_t *series)
 {
     *series = -1;
     const char *const *cells = row->cells;
@@ -50,8 +68,7 @@ static grn_status series_of(const grn_sheet *sheet, const grn_sheet_row *row, gr
     if (grn_sheet_says_none(cells[TIME]) || sheet->places[PREVIOUS] >= 0)
         return GRN_OK;
     char strain[GRN_MESSAGE_SIZE];
-    grn_format(labels->object.pool.ctx, strain, sizeof strain, "%s\n%s\n%s", cells[KNOCKOUT],
-               cells[KNOCKDOWN], cells[OVEREXPRESSION]);
+    GRN_TRY(grn_sheet_strain(sheet, row, data, strain));
     return grn_names_intern(labels, strain, series);
 }
 
@@ -59,35 +76,25 @@ static grn_status apply_series(grn_sheet *sheet, const int64_t *row_of, grn_data
 {
     GRN_SCRATCH(pool, data->object.pool.ctx);
     grn_names *labels;
-    grn_entry *members;
-    int64_t *samples, count = 0;
-    double *times;
+    grn_courses courses;
+    grn_times times;
     GRN_TRY(grn_names_new(&pool, &labels));
-    GRN_NEW(&pool, members, data->samples->count);
-    GRN_NEW(&pool, samples, data->samples->count);
-    GRN_NEW(&pool, times, data->samples->count);
-    for (int64_t sample = 0; sample < data->samples->count; sample++) {
-        int64_t series;
-        GRN_TRY(series_of(sheet, &sheet->rows[row_of[sample]], labels, &series));
-        if (series >= 0)
-            members[count++] = (grn_entry){-(double)series, sample};
-    }
-    GRN_TRY(grn_sort_descending(pool.ctx, members, count));
-    for (int64_t i = 0; i < count; i++) {
-        const grn_sheet_row *row = &sheet->rows[row_of[members[i].index]];
-        samples[i] = members[i].index;
-        GRN_TRY(grn_sheet_locate(sheet, row->line, read_number(sheet, row, TIME, &times[i])));
-    }
-    for (int64_t start = 0, end; start < count; start = end) {
-        end = grn_tie_end(members, start, count);
+    GRN_NEW(&pool, courses.groups, data->samples->count);
+    for (int64_t sample = 0; sample < data->samples->count; sample++)
+        GRN_TRY(
+            series_of(sheet, &sheet->rows[row_of[sample]], data, labels, &courses.groups[sample]));
+    if (labels->count == 0)
+        return GRN_OK;
+    GRN_TRY(read_times(&pool, sheet, row_of, TIME, courses.groups, data, &times));
+    courses.times = times.values;
+    if (sheet->places[SERIES] < 0)
         GRN_TRY(grn_sheet_locate(
-            sheet, 0, grn_dataset_add_series(data, samples + start, times + start, end - start)));
-    }
-    return GRN_OK;
+            sheet, 0,
+            grn_split_arms(data, &sheet->descriptions, sheet->request.series_column, &courses)));
+    return grn_sheet_locate(sheet, 0, grn_add_courses(data, &courses));
 }
 
-grn_status grn_sheet_apply(grn_sheet *sheet, const char *controls, const char *guide_column,
-                           grn_dataset *dataset)
+grn_status grn_sheet_apply(grn_sheet *sheet, grn_dataset *dataset)
 {
     GRN_SCRATCH(pool, dataset->object.pool.ctx);
     int64_t *row_of, rows;
@@ -98,11 +105,13 @@ grn_status grn_sheet_apply(grn_sheet *sheet, const char *controls, const char *g
                           sheet->foreign ? " of " : "", sheet->foreign ? sheet->foreign->name : "",
                           grn_sheet_is_joined_by_row(sheet) ? "position" : "name"));
     GRN_TRY(apply_series(sheet, row_of, dataset));
+    GRN_TRY(apply_links(sheet, row_of, dataset));
     for (int64_t sample = 0; sample < dataset->samples->count; sample++) {
-        const grn_sheet_row *row = &sheet->rows[row_of[sample]];
-        GRN_TRY(grn_sheet_locate(sheet, row->line, apply_row(sheet, row, dataset, sample)));
+        const char *stimulus = sheet->rows[row_of[sample]].cells[STIMULUS];
+        if (!grn_sheet_says_none(stimulus))
+            GRN_TRY(grn_dataset_set_stimulus(dataset, sample, stimulus));
     }
-    GRN_TRY(grn_sheet_apply_genotypes(sheet, row_of, controls, guide_column, dataset));
+    GRN_TRY(grn_sheet_apply_genotypes(sheet, row_of, dataset));
     grn_examples alone = {0};
     for (int64_t sample = 0; sample < dataset->samples->count; sample++)
         if (!grn_sheet_says_none(sheet->rows[row_of[sample]].cells[TIME]) &&

@@ -6,10 +6,8 @@
 #include "io/datasets/sheet_rows.h"
 #include "io/writer.h"
 
-/* Joins it to the dataset, whose annotations its columns add to or replace. `controls` and
- * `guide_column` are the reader's options, and may be "". */
-GRN_MUST_CHECK grn_status grn_sheet_apply(grn_sheet *sheet, const char *controls,
-                                          const char *guide_column, grn_dataset *dataset);
+/* Joins it to the dataset, whose annotations its columns add to or replace. */
+GRN_MUST_CHECK grn_status grn_sheet_apply(grn_sheet *sheet, grn_dataset *dataset);
 
 GRN_MUST_CHECK grn_status grn_sheet_write(grn_writer *writer, const grn_dataset *dataset);
 

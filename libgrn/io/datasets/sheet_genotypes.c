@@ -2,6 +2,8 @@
 
 #include "data/guides.h"
 #include "data/perturbations.h"
+#include "data/spellings.h"
+#include "io/gene_list.h"
 
 enum {
     KINDS = OVEREXPRESSION - KNOCKOUT + 1
@@ -125,8 +127,39 @@ static void imply_wildtypes(const genotypes *job)
     grn_dataset_imply_wildtypes(job->data);
 }
 
+static bool is_control(const grn_sheet *sheet, const grn_dataset *data, const char *label)
+{
+    const char *given = sheet->request.controls, *found = *label ? strstr(given, label) : NULL;
+    if (found && (found == given || strchr(", ", found[-1])) && strchr(", ", found[strlen(label)]))
+        return true;
+    return grn_names_find(data->genes, label) < 0 &&
+           (grn_sheet_says_none(label) || grn_label_as_control(label) != GRN_NOT_CONTROL);
+}
+
+grn_status grn_sheet_strain(const grn_sheet *sheet, const grn_sheet_row *row,
+                            const grn_dataset *data, char strain[GRN_MESSAGE_SIZE])
+{
+    GRN_SCRATCH(pool, data->object.pool.ctx);
+    *strain = '\0';
+    for (grn_sheet_column which = KNOCKOUT; which <= OVEREXPRESSION; which++) {
+        grn_names *genes;
+        int64_t *order;
+        if (is_control(sheet, data, row->cells[which]))
+            continue;
+        GRN_TRY(grn_names_new(&pool, &genes));
+        GRN_TRY(grn_gene_cell_split(row->cells[which], data->genes, genes));
+        GRN_TRY(grn_names_sorted(&pool, genes, &order));
+        for (int64_t i = 0; i < genes->count; i++) {
+            const size_t used = strlen(strain);
+            if (!is_control(sheet, data, genes->items[order[i]]))
+                grn_format(pool.ctx, strain + used, GRN_MESSAGE_SIZE - used, "%d %s\n", (int)which,
+                           genes->items[order[i]]);
+        }
+    }
+    return GRN_OK;
+}
+
 grn_status grn_sheet_apply_genotypes(const grn_sheet *sheet, const int64_t *row_of,
-                                     const char *controls, const char *guide_column,
                                      grn_dataset *data)
 {
     GRN_SCRATCH(pool, data->object.pool.ctx);
@@ -136,11 +169,11 @@ grn_status grn_sheet_apply_genotypes(const grn_sheet *sheet, const int64_t *row_
         return GRN_OK;
     GRN_NEW(&pool, job.cells, data->samples->count);
     GRN_NEW(&pool, job.labelled, data->samples->count);
-    GRN_NEW_TEXT(&pool, list, controls);
+    GRN_NEW_TEXT(&pool, list, sheet->request.controls);
     GRN_TRY(grn_names_new(&pool, &job.controls));
     for (const char *label; (label = grn_text_next_item(&list, ","));)
         GRN_TRY(grn_names_append(job.controls, label));
-    GRN_TRY(apply_columns(&job, guide_column));
+    GRN_TRY(apply_columns(&job, sheet->request.guide_column));
     for (int64_t s = 0; s < data->samples->count; s++)
         GRN_TRY(fail_at(&job, s, apply_mark(sheet->rows[row_of[s]].cells[WILDTYPE], data, s)));
     if (sheet->places[WILDTYPE] < 0)

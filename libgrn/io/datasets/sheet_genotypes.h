@@ -8,7 +8,12 @@
 /* Call it once the samples have their series and stimuli. `controls` are between commas; they and
  * `guide_column` may be "". */
 GRN_MUST_CHECK grn_status grn_sheet_apply_genotypes(const grn_sheet *sheet, const int64_t *row_of,
-                                                    const char *controls, const char *guide_column,
+
                                                     grn_dataset *data);
+
+/* Text that is the same for rows with the same perturbed genes, however those and the controls are
+ * spelled. */
+GRN_MUST_CHECK grn_status grn_sheet_strain(const grn_sheet *sheet, const grn_sheet_row *row,
+                                           const grn_dataset *data, char strain[GRN_MESSAGE_SIZE]);
 
 #endif

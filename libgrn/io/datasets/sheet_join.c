@@ -1,6 +1,5 @@
 #include "io/datasets/sheet_join.h"
 
-#include "core/poll.h"
 #include "core/text.h"
 #include "data/spellings.h"
 
@@ -28,26 +27,32 @@ static int64_t count_matched(const grn_dataset *data, const int64_t *row_of)
     return matched;
 }
 
-/* Takes the names from this column instead, if it has more of the samples' names. */
-static grn_status try_column(grn_sheet *sheet, int64_t place, const grn_dataset *data,
-                             int64_t *row_of)
+/* Takes the names from the column that has the most of them. Two that have all must agree. */
+static grn_status choose_column(grn_sheet *sheet, const grn_dataset *data, int64_t *row_of)
 {
     GRN_SCRATCH(pool, data->object.pool.ctx);
-    grn_names *listed;
-    int64_t *matched;
-    GRN_TRY(grn_poll(pool.ctx));
-    GRN_TRY(grn_names_new(&pool, &listed));
-    for (int64_t row = 0; row < sheet->samples->count; row++)
-        GRN_TRY(grn_names_append(listed, grn_sheet_field(sheet, row, place)));
-    GRN_TRY(match_rows(&pool, listed, data, &matched));
-    if (count_matched(data, matched) <= count_matched(data, row_of))
-        return GRN_OK;
-    GRN_TRY(grn_pool_hold(sheet->table.lines.pool, listed));
-    GRN_COPY(row_of, matched, data->samples->count);
-    sheet->samples = listed;
-    sheet->places[SAMPLE] = place;
-    for (int64_t row = 0; row < listed->count; row++)
-        sheet->rows[row].cells[SAMPLE] = listed->items[row];
+    const int64_t samples = data->samples->count;
+    grn_columns columns;
+    GRN_TRY(grn_sheet_columns(&pool, sheet, &columns));
+    for (int64_t place = 0; place < columns.count; place++) {
+        const grn_column *column = &columns.items[place];
+        int64_t *matched;
+        GRN_TRY(match_rows(&pool, column->texts, data, &matched));
+        const int64_t count = count_matched(data, matched), best = count_matched(data, row_of);
+        if (count == samples && best == samples && !grn_column_counts_rows(column) &&
+            grn_sheet_column_named(column->heading) == COLUMN_COUNT &&
+            memcmp(matched, row_of, (size_t)samples * sizeof *row_of) != 0)
+            return grn_columns_refuse(&columns, sheet->places[SAMPLE], place, "the samples' names",
+                                      "sample-column");
+        if (count <= best)
+            continue;
+        GRN_TRY(grn_pool_hold(sheet->table.lines.pool, column->texts));
+        GRN_COPY(row_of, matched, samples);
+        sheet->samples = column->texts;
+        sheet->places[SAMPLE] = place;
+        for (int64_t row = 0; row < column->texts->count; row++)
+            sheet->rows[row].cells[SAMPLE] = column->texts->items[row];
+    }
     return GRN_OK;
 }
 
@@ -114,9 +119,9 @@ static grn_status join_by_name(grn_pool *pool, grn_sheet *sheet, const grn_datas
 {
     const int64_t samples = data->samples->count;
     GRN_TRY(match_rows(pool, sheet->samples, data, row_of));
-    for (int64_t place = 0;
-         !sheet->foreign && place < sheet->width && count_matched(data, *row_of) < samples; place++)
-        GRN_TRY(try_column(sheet, place, data, *row_of));
+    if (!sheet->foreign && !*sheet->request.sample_column &&
+        (count_matched(data, *row_of) < samples || sheet->names_are_guessed))
+        GRN_TRY(choose_column(sheet, data, *row_of));
     if (sheet->names_are_guessed && count_matched(data, *row_of) == 0)
         return GRN_FAIL_AT(pool->ctx, sheet->table.lines.path, 0,
                            "no column has the name of any sample, such as %s; %s",
@@ -153,7 +158,7 @@ static bool merge_repeats(const grn_sheet *sheet, int64_t place, const char **by
     return agree;
 }
 
-grn_status grn_sheet_annotate(const grn_sheet *sheet, const int64_t *row_of, grn_dataset *data)
+grn_status grn_sheet_annotate(grn_sheet *sheet, const int64_t *row_of, grn_dataset *data)
 {
     GRN_SCRATCH(pool, data->object.pool.ctx);
     const char **by_row, **by_sample, *path = sheet->table.lines.path;
@@ -177,6 +182,11 @@ grn_status grn_sheet_annotate(const grn_sheet *sheet, const int64_t *row_of, grn
                                      sheet->table.separator, &column));
         GRN_TRY(
             grn_annotations_put(&data->object.pool, &data->annotations[GRN_AXIS_SAMPLES], column));
+        const bool may_split =
+            place != sheet->places[TIME] && !grn_names_guides(heading) &&
+            (!interpreted || place == sheet->places[STIMULUS] || *sheet->request.series_column);
+        if (may_split)
+            GRN_TRY(grn_annotations_put(sheet->table.lines.pool, &sheet->descriptions, column));
         if (!interpreted && grn_type_stated_by(heading) == GRN_TYPE_UNSTATED &&
             !grn_text_is(heading, "ists|is1stlast") && !grn_is_pseudotime(column) &&
             !grn_is_batch(column) && !grn_names_guides(heading))

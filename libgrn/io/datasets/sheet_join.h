@@ -11,7 +11,7 @@ GRN_MUST_CHECK grn_status grn_sheet_join(grn_pool *pool, grn_sheet *sheet, const
 
 /* Makes an annotation of each column but that of the names. Of two with one name, the later counts.
  */
-GRN_MUST_CHECK grn_status grn_sheet_annotate(const grn_sheet *sheet, const int64_t *row_of,
+GRN_MUST_CHECK grn_status grn_sheet_annotate(grn_sheet *sheet, const int64_t *row_of,
                                              grn_dataset *data);
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef GRN_IO_DATASETS_SHEET_ROWS_H
 #define GRN_IO_DATASETS_SHEET_ROWS_H
 
+#include "io/columns.h"
 #include "io/datasets/cells.h"
 #include "io/datasets/foreign_sheets.h"
 
@@ -16,7 +17,13 @@ typedef struct grn_sheet_row {
     int64_t line;
 } grn_sheet_row;
 
+/* The reader's options, each of which may be "". */
+typedef struct grn_sheet_request {
+    const char *sample_column, *time_column, *series_column, *controls, *guide_column;
+} grn_sheet_request;
+
 typedef struct grn_sheet {
+    grn_sheet_request request;
     grn_table table;
     grn_cells fields;                 /* the header, and then each row */
     const grn_foreign_sheet *foreign; /* or NULL */
@@ -24,17 +31,24 @@ typedef struct grn_sheet {
     int64_t width;
     int64_t places[COLUMN_COUNT]; /* of each column in the file, or -1 */
     bool has_blank[COLUMN_COUNT];
-    bool names_are_guessed; /* no column is headed "sample", so the first is tried */
-    grn_names *samples;     /* one for each row, so they may repeat */
+    bool names_are_guessed;       /* no column is headed "sample", so the first is tried */
+    const grn_names *samples;     /* one for each row, so they may repeat */
+    grn_annotations descriptions; /* the columns that may set the arms of a time course apart */
     grn_sheet_row *rows;
     int64_t capacity;
 } grn_sheet;
 
 /* Read before the table, since its sample names show which way round that is. */
-GRN_MUST_CHECK grn_status grn_sheet_read(grn_pool *pool, const char *path, grn_sheet **sheet);
+GRN_MUST_CHECK grn_status grn_sheet_read(grn_pool *pool, const char *path,
+                                         const grn_sheet_request *request, grn_sheet **sheet);
 
-/* NULL if its rows are joined by position. */
-const grn_names *grn_sheet_samples(const grn_sheet *sheet);
+/* The names that may be those of its samples; NULL if its rows are joined by position. */
+GRN_MUST_CHECK grn_status grn_sheet_samples(grn_pool *pool, const grn_sheet *sheet,
+                                            const grn_names **samples);
+
+/* Its columns, with all their rows. */
+GRN_MUST_CHECK grn_status grn_sheet_columns(grn_pool *pool, const grn_sheet *sheet,
+                                            grn_columns *columns);
 
 /* Whether it says which samples are wild types or perturbed. */
 bool grn_sheet_has_genotypes(const grn_sheet *sheet);

@@ -3,13 +3,13 @@
 #define GRN_IO_NETWORKS_EDGE_LIST_H
 
 #include "data/network.h"
-#include "io/table.h"
+#include "io/columns.h"
+#include "io/networks/request.h"
 
-/* Whether the present row names the columns of an edge list. */
-bool grn_is_edge_header(const grn_table *table);
-
-/* The table is at its header, or at its first edge. */
-GRN_MUST_CHECK grn_status grn_edge_list_read(grn_pool *pool, grn_table *table,
+/* The table is at its header, or at its first edge. `columns` are a preview from there, or have a
+ * count of 0 if the header is ours and no option names a column. */
+GRN_MUST_CHECK grn_status grn_edge_list_read(grn_pool *pool, grn_table *table, grn_columns *columns,
+                                             const grn_network_request *request,
                                              grn_network **network);
 
 #endif

@@ -13,10 +13,12 @@ bool grn_sign_parse(const char *text, int8_t *sign)
 {
     if ((*text == '?' || *text == '+' || *text == '-') && !text[1])
         *sign = (int8_t)((*text == '+') - (*text == '-'));
-    else if (grn_text_is(text, "\xe2\x88\x92|\xe2\x80\x93|represses|repression|repressor|inhibits|"
-                               "inhibition|negative"))
+    else if (grn_text_is(text,
+                         "\xe2\x88\x92|\xe2\x80\x93|represses|repression|repressor|inhibits|"
+                         "inhibition|negative|repress|repressing|inhibit|inhibitor|inhibitory"))
         *sign = GRN_SIGN_NEGATIVE;
-    else if (grn_text_is(text, "activates|activation|activator|positive"))
+    else if (grn_text_is(text, "activates|activation|activator|positive|activate|activating|"
+                               "stimulates|stimulation"))
         *sign = GRN_SIGN_POSITIVE;
     else if (grn_text_is(text, "+-|-+|+/-|regulates|unknown|dual"))
         *sign = GRN_SIGN_UNKNOWN;
@@ -49,17 +51,24 @@ static grn_status grow(grn_listing *list)
     return GRN_OK;
 }
 
+void grn_listing_set(grn_listing *list, int64_t edge, double value, int8_t sign)
+{
+    /* A listed self pair is no sign that the other pairs are listed. */
+    const int64_t key = list->ends[edge];
+    list->lists_zeros =
+        list->lists_zeros || (value == 0 && strcmp(list->regulators->items[grn_key_regulator(key)],
+                                                   list->targets->items[grn_key_target(key)]) != 0);
+    list->values[edge] = fabs(value);
+    list->signs[edge] = grn_value_sign(value, sign);
+}
+
 grn_status grn_listing_add_pair(grn_listing *list, int64_t regulator, int64_t target, double value,
                                 int8_t sign)
 {
     if (list->count == list->capacity)
         GRN_TRY(grow(list));
-    /* A listed self pair is no sign that the other pairs are listed. */
-    list->lists_zeros |=
-        value == 0 && strcmp(list->regulators->items[regulator], list->targets->items[target]) != 0;
     list->ends[list->count] = grn_pair_key(regulator, target);
-    list->values[list->count] = fabs(value);
-    list->signs[list->count++] = grn_value_sign(value, sign);
+    grn_listing_set(list, list->count++, value, sign);
     return GRN_OK;
 }
 

@@ -26,6 +26,9 @@ GRN_MUST_CHECK grn_status grn_listing_add(grn_listing *list, const char *regulat
 GRN_MUST_CHECK grn_status grn_listing_add_pair(grn_listing *list, int64_t regulator, int64_t target,
                                                double value, int8_t sign);
 
+/* Replaces the value and sign of an edge that was added. */
+void grn_listing_set(grn_listing *list, int64_t edge, double value, int8_t sign);
+
 /* Uses up the list. A repeated edge keeps its best score, and its sign if the rows agree. The
  * network is sparse, unless a dense one is smaller. */
 GRN_MUST_CHECK grn_status grn_listing_finish(grn_pool *pool, grn_listing *list,

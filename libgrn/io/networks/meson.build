@@ -1,9 +1,12 @@
 sources += files(
   'dot.c',
+  'edge_layout.c',
   'edge_list.c',
   'edge_rows.c',
+  'edge_scores.c',
   'edge_tables.c',
   'from_arrays.c',
+  'gmt.c',
   'graphml.c',
   'listing.c',
   'network_file.c',

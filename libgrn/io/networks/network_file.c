@@ -1,8 +1,12 @@
 /* Chooses the format of a network file. */
+#include "io/networks/network_file.h"
+
 #include "core/text.h"
 #include "io/networks/dot.h"
+#include "io/networks/edge_layout.h"
 #include "io/networks/edge_list.h"
 #include "io/networks/edge_tables.h"
+#include "io/networks/gmt.h"
 #include "io/networks/graphml.h"
 #include "io/networks/network_matrix.h"
 #include "io/networks/sif.h"
@@ -48,21 +52,55 @@ grn_status grn_network_write(const grn_network *network, const char *path, const
     return grn_writer_commit(job.writer);
 }
 
-static grn_status read_table(grn_pool *pool, const char *path, grn_network **network)
+static bool names_columns(const grn_network_request *request)
+{
+    return *request->regulator || *request->target || *request->score || *request->sign;
+}
+
+/* A matrix has names in its first column alone. */
+static bool is_matrix(const grn_table *table, const grn_columns *columns)
+{
+    for (int64_t place = 1; place < columns->count; place++)
+        if (grn_column_has_names(&columns->items[place]))
+            return false;
+    return !grn_is_edge_header(table) && grn_is_matrix_header(table);
+}
+
+static grn_status read_table(grn_pool *pool, const char *path, const grn_network_request *request,
+                             grn_network **network)
 {
     grn_table table;
+    grn_columns columns = {0};
     GRN_TRY(grn_table_open(pool, path, &table));
     if (table.count > 0 && (grn_is_graphml_start(&table) || grn_is_dot_start(&table)))
         return GRN_TABLE_FAIL(&table,
                               "this looks like %s, which libgrn writes but does not read; give "
                               "the network as an edge list, such as the format tsv",
                               grn_is_dot_start(&table) ? "Graphviz's DOT" : "GraphML");
-    if (grn_is_sif_row(&table))
+    const bool is_named = names_columns(request);
+    if (!is_named && grn_is_sif_row(&table))
         return grn_sif_read_table(pool, &table, network);
+    if (!is_named && (grn_path_has_extension(path, "gmt") || grn_is_gmt_row(&table)))
+        return grn_gmt_read(pool, &table, network);
     GRN_TRY(grn_table_skip_titles(&table));
-    const bool matrix = !grn_is_edge_header(&table) && grn_is_matrix_header(&table);
-    GRN_TRY((matrix ? grn_network_matrix_read : grn_edge_list_read)(pool, &table, network));
+    if (is_named || !grn_is_own_header(&table, &(grn_edge_layout){0}))
+        GRN_TRY(grn_columns_preview(pool, &table, &columns));
+    GRN_TRY(!is_named && is_matrix(&table, &columns)
+                ? grn_network_matrix_read(pool, &table, request, network)
+                : grn_edge_list_read(pool, &table, &columns, request, network));
     return grn_table_check_marks(&table);
+}
+
+grn_status grn_network_load(grn_pool *pool, const char *path, const grn_network_request *request,
+                            grn_network **network)
+{
+    GRN_SCRATCH(scratch, pool->ctx);
+    grn_network *made;
+    GRN_TRY(strcmp(implied_format(path), "sif") == 0 ? grn_sif_read(&scratch, path, &made)
+                                                     : read_table(&scratch, path, request, &made));
+    GRN_NEW_TEXT(&made->object.pool, made->path, path);
+    *network = made;
+    return grn_pool_hold(pool, made);
 }
 
 grn_status grn_network_read(grn_context *context, const char *path, grn_network **network)
@@ -70,9 +108,9 @@ grn_status grn_network_read(grn_context *context, const char *path, grn_network 
     GRN_REQUIRE_IN(context, path && network);
     GRN_SCRATCH(pool, context);
     grn_network *made;
-    const bool sif = strcmp(implied_format(path), "sif") == 0;
-    GRN_TRY((sif ? grn_sif_read : read_table)(&pool, path, &made));
-    GRN_NEW_TEXT(&made->object.pool, made->path, path);
+    GRN_TRY(grn_network_load(
+        &pool, path, &(grn_network_request){.regulator = "", .target = "", .score = "", .sign = ""},
+        &made));
     *network = grn_retain(made);
     return GRN_OK;
 }

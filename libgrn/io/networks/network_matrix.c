@@ -6,7 +6,7 @@
 #include "core/text.h"
 #include "data/edges.h"
 #include "io/grid.h"
-#include "io/networks/edge_list.h"
+#include "io/networks/edge_layout.h"
 #include "io/networks/sif.h"
 
 static const char REGULATOR_CORNER[] = "regulator", TOTAL_WORDS[] = "total|totals|grand-total|sum";
@@ -32,7 +32,70 @@ static bool is_symmetric(const grn_grid *grid)
     return symmetric;
 }
 
-grn_status grn_network_matrix_read(grn_pool *pool, grn_table *table, grn_network **network)
+/* How many rows, or columns, have an edge; and whether each of those sums to 1. */
+static int64_t count_used(const grn_grid *grid, bool rows, bool *sum_to_one)
+{
+    const int64_t width = grid->columns->count, lines = rows ? grid->labels->count : width,
+                  length = rows ? width : grid->labels->count;
+    int64_t used = 0;
+    *sum_to_one = true;
+    for (int64_t line = 0; line < lines; line++) {
+        double sum = 0;
+        bool graded = false;
+        for (int64_t i = 0; i < length; i++) {
+            const double value = fabs(grid->values[rows ? line * width + i : i * width + line]);
+            sum += isnan(value) ? 0 : value;
+            graded |= value > 0 && value < 1;
+        }
+        used += sum > 0;
+        *sum_to_one &= sum == 0 || (graded && fabs(sum - 1) < 1e-3);
+    }
+    return used;
+}
+
+/* Regulators are fewer than targets, and GENIE3 shares out each target among them. */
+static grn_regulator_axis axis_from_values(const grn_grid *grid)
+{
+    bool rows_sum, columns_sum;
+    const int64_t rows = count_used(grid, true, &rows_sum),
+                  columns = count_used(grid, false, &columns_sum);
+    const int64_t shared = grn_names_overlap(grid->labels, grid->columns);
+    const bool is_bare = !grid->corner || !*grid->corner,
+               rows_are_columns = shared == grid->labels->count;
+    if (rows_sum != columns_sum)
+        return columns_sum ? GRN_REGULATORS_IN_ROWS : GRN_REGULATORS_IN_COLUMNS;
+    if (rows_are_columns && 2 * rows <= columns)
+        return GRN_REGULATORS_IN_ROWS;
+    /* Inferelator's layout needs the least to bear it out. */
+    if (is_bare ? columns < rows + !rows_are_columns : 2 * columns <= rows)
+        return GRN_REGULATORS_IN_COLUMNS;
+    return !grid->corner && !rows_are_columns && columns < 2 * rows ? GRN_REGULATORS_IN_COLUMNS
+                                                                    : GRN_REGULATORS_UNKNOWN;
+}
+
+static grn_regulator_axis find_regulators(const grn_grid *grid, const grn_network_request *request)
+{
+    const char *corner = grid->corner ? grid->corner : "";
+    if (request->axis != GRN_REGULATORS_UNKNOWN)
+        return request->axis;
+    const bool says_regulators = grn_heading_on(corner, GRN_TOPIC_REGULATOR) == GRN_STATES;
+    if (says_regulators || grn_heading_on(corner, GRN_TOPIC_TARGET) == GRN_STATES)
+        return says_regulators ? GRN_REGULATORS_IN_ROWS : GRN_REGULATORS_IN_COLUMNS;
+    if (is_symmetric(grid))
+        return GRN_REGULATORS_IN_COLUMNS;
+    if (request->regulators) {
+        const int64_t in_rows = grn_names_overlap(grid->labels, request->regulators) *
+                                grid->columns->count,
+                      in_columns = grn_names_overlap(grid->columns, request->regulators) *
+                                   grid->labels->count;
+        if (in_rows > 2 * in_columns || in_columns > 2 * in_rows)
+            return in_rows > in_columns ? GRN_REGULATORS_IN_ROWS : GRN_REGULATORS_IN_COLUMNS;
+    }
+    return axis_from_values(grid);
+}
+
+grn_status grn_network_matrix_read(grn_pool *pool, grn_table *table,
+                                   const grn_network_request *request, grn_network **network)
 {
     const char *path = table->lines.path;
     grn_grid grid;
@@ -47,19 +110,15 @@ grn_status grn_network_matrix_read(grn_pool *pool, grn_table *table, grn_network
         return GRN_FAIL_AT(pool->ctx, path, grid.lines[last],
                            "the row '%s' looks like a total, and not a gene; remove it",
                            grid.labels->items[last]);
-    const bool by_regulator = grid.corner && grn_text_is(grid.corner, REGULATOR_CORNER);
-    if (!by_regulator && grid.corner && !grn_text_is(grid.corner, "|target") &&
-        !is_symmetric(&grid))
+    const grn_regulator_axis axis = find_regulators(&grid, request);
+    if (axis == GRN_REGULATORS_UNKNOWN)
         return GRN_FAIL_AT(
             pool->ctx, path, grid.header_line,
-            "the corner cell '%s' does not say what the rows are; make it regulator or target",
-            grid.corner);
-    if (grid.corner && !*grid.corner)
-        grn_log(pool->ctx, GRN_LOG_NOTE,
-                "%s: the rows are taken as targets; if they are regulators, put regulator in the "
-                "corner cell",
-                path);
+            "neither the corner cell '%s' nor the values show whether the regulators are the rows "
+            "or the columns; give --regulators-in rows or --regulators-in columns",
+            grid.corner ? grid.corner : "");
 
+    const bool by_regulator = axis == GRN_REGULATORS_IN_ROWS;
     const grn_names *regulators = by_regulator ? grid.labels : grid.columns,
                     *targets = by_regulator ? grid.columns : grid.labels;
     if (grn_names_check_distinct(pool->ctx, regulators, "regulator") != GRN_OK ||

@@ -73,9 +73,9 @@ static void run(const invocation *call)
     check_outputs(call);
     if (provenance)
         put(report, "provenance", json_incref(read_json(provenance)));
-    grn_scorer *scorer = gold ? make_scorer(call) : NULL;
-    const grn_network *truth = gold ? read_network(call, gold) : NULL;
-    const grn_network *network = read_network(call, call->operands[0]);
+    const grn_network *network = read_network(call, call->operands[0], NULL, NULL);
+    const grn_network *truth = gold ? read_network(call, gold, NULL, network) : NULL;
+    grn_scorer *scorer = gold ? make_scorer(call, truth) : NULL;
 
     const listed_edges listed = describe_edges(report, network);
     if (gold) {
@@ -102,7 +102,8 @@ const subcommand report_command = {
     .examples = {{"grn report -o net.html net.tsv", "A page to open in a browser, or to send on."},
                  {"grn report --gold gold.tsv --provenance net.json --top 60 -o net.html net.tsv",
                   "Add the accuracy and how the network was made, and draw fewer edges."}},
-    .flags = TAKES_ACCURACY | TAKES(PROVENANCE) | TAKES(DRAWN) | TAKES(OUTPUT) | TAKES(MEMORY),
+    .flags = TAKES_ACCURACY | TAKES(LIST_COLUMN) | TAKES_NETWORK_INPUT | TAKES(PROVENANCE) |
+             TAKES(DRAWN) | TAKES(OUTPUT) | TAKES(MEMORY),
     .min_operands = 1,
     .max_operands = 1,
     .run = run,
