@@ -86,6 +86,17 @@ bool grn_column_is_flags(const grn_column *column)
     return column->kind != GRN_NAME_MISSING;
 }
 
+bool grn_column_has_plain_heading(const grn_column *column)
+{
+    const char *heading = column->heading;
+    bool plain = strlen(heading) > 1 &&
+                 !heading[strspn(heading, "abcdefghijklmnopqrstuvwxyz_. ")] &&
+                 column->texts->count > 0;
+    for (int64_t row = 0; plain && row < column->texts->count; row++)
+        plain = *column->texts->items[row] < 'a' || *column->texts->items[row] > 'z';
+    return plain;
+}
+
 int64_t grn_column_matches(const grn_column *column, const grn_names *names)
 {
     int64_t matches = 0;

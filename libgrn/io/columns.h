@@ -47,6 +47,9 @@ bool grn_column_counts_rows(const grn_column *column);
 /* Whether all its values say yes or no, in words or as 1 and 0. */
 bool grn_column_is_flags(const grn_column *column);
 
+/* Whether its heading is a word in lower case, above names of which none starts so. */
+bool grn_column_has_plain_heading(const grn_column *column);
+
 /* How many different ones of `names` it holds; 0 if those are NULL. */
 int64_t grn_column_matches(const grn_column *column, const grn_names *names);
 

@@ -59,6 +59,8 @@ static bool starts_with_headings(const grn_columns *columns)
         const grn_column *column = &columns->items[place];
         if (column->texts->count > 0 && grn_text_is(column->heading, "tf"))
             return true;
+        if (place > 0 && column->texts->count > 1 && grn_column_has_plain_heading(column))
+            return true;
         if (place > 0 && column->texts->count > 1 && column->kind != GRN_NAME_OTHER &&
             column->kind != GRN_NAME_WORD && column->kind != GRN_NAME_MISSING &&
             grn_kind_of_name(columns->pool->ctx, column->heading) >= GRN_NAME_WORD)

@@ -65,7 +65,7 @@ static const struct {
               "median|sd|stdev|variance|dispersion|rowsums|rowmeans|index|unnamed|rank|id|version",
               "gene|transcript|tx|exon|exonic|effective|eff|bp|kb|start|end|gc|log|adj|adjusted|"
               "expression|row|ncbi|hgnc|value|of|all|samples",
-              "start|end|stop|gc|fc|p|q|t|b|f|lr|var|cv|min|max|total|sum|score|cluster|module|"
+              "start|end|stop|gc|fc|lr|var|cv|min|max|total|sum|score|cluster|module|"
               "exons|number|count"),
     [GRN_TOPIC_SAMPLE_NOTE] =
         TOPIC("time|timepoint|timepoints|pseudotime|hours|minutes|days|batch|replicate|age|sex|"
@@ -75,7 +75,7 @@ static const struct {
               "height|temperature|purity|survival|status|index|unnamed",
               UNITS "|point|id|number|years|rna|mt|seurat|dpt|biological|technical|at|in",
               "rep|run|rin|day|hour|hr|lane|plate|well|group|stage|grade|type|class|label|id|bmi|"
-              "total|sum|depth|score|phase|event"),
+              "total|totals|sum|depth|score|phase|event"),
 };
 
 grn_statement grn_heading_on(const char *heading, grn_topic topic)

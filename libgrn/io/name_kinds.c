@@ -111,6 +111,8 @@ grn_name_kind grn_kind_of_name(const grn_context *ctx, const char *name)
     double value;
     if (grn_is_missing(name) || strspn(name, "-.") == length)
         return GRN_NAME_MISSING;
+    if (starts_like(name, "#######E#")) /* RIKEN's names for genes */
+        return GRN_NAME_WORD;
     if (grn_number_parse(ctx, name, '.', &value) || grn_number_parse(ctx, name, ',', &value))
         return strpbrk(name, ".,") ? GRN_NAME_DECIMAL : GRN_NAME_INTEGER;
     if (starts_like(name, GENE_IDS) || (length > 3 && strcmp(name + length - 3, "_at") == 0))

@@ -18,9 +18,9 @@ GOOD = {
     r"grn_(\w+)_free \w+": r"grn_retain(a_\1())",
     r"grn_context_set_device device": '"cpu"',
     r"grn_(dataset|reader)_read path": "a_table_file()",
-    r"grn_network_read path": "a_network_file()",
+    r"grn_(network_read|reader_read_network) path": "a_network_file()",
     r"grn_model_read path": "a_model_file()",
-    r"grn_gene_\w+ path": "a_list_file()",
+    r"grn_(gene_\w+|reader_read_gene_list) path": "a_list_file()",
     r"grn_result_from_shards paths": "LIST(a_shard_file())",
     r"grn_dataset_prepare name": '"rank"',
     r"grn_dataset_find_gene name": '"G1"',
@@ -87,6 +87,7 @@ BAD = {
     r"grn_dataset_set_prior prior|grn_scorer_exclude network|grn_simulator_run topology": [],
     r"grn_network_write format|grn_job_set_(checkpoint folder|groups column)|grn_model_write_states times": [],
     r"grn_dataset_\w+_perturbations guide_column": [],
+    r"grn_reader_read_network (dataset|other)|grn_reader_read_gene_list (dataset|network)": [],
     r"grn_nearer_name \w+|grn_job_absorb bytes": [],
     r"grn_dataset_(from|wrap)_\w+ \w+_names|grn_scorer_set_\w+ names": ["LIST(NULL)"],
     r"grn_dataset_set_text_annotation values": ["NULL"],
@@ -118,7 +119,7 @@ BAD = {
     r"const int64_t \* \w+": ["NULL", "(int64_t[]){-1, -1}", "(int64_t[]){INT64_MAX, 0}"],
     r"const double \* \w+": ["NULL", "(double[GENES]){NAN}", "(double[GENES]){HUGE_VAL}"],
     r".*(\*|_fn) \w+": ["NULL"],
-    r"(grn_(?:status|guide_status|start|perturbation|axis|\w+_(?:type|kind|source))) \w+": [r"(\1)-1", r"(\1)99"],
+    r"(grn_(?:status|guide_status|start|perturbation|axis|\w+_(?:type|kind|source|role))) \w+": [r"(\1)-1", r"(\1)99"],
 }
 
 # What a function that cannot fail gives for a bad argument, by its name or else its type.

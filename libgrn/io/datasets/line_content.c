@@ -5,6 +5,7 @@
 
 #include "core/order.h"
 #include "core/summary.h"
+#include "io/name_kinds.h"
 
 enum {
     POSITIONS = 256,
@@ -127,7 +128,7 @@ enum {
 
 /* A bit for each summary of the other lines that the value at this position equals; or -1 if the
  * position could not tell one from a measurement. */
-static int summaries_at(grn_yardstick *yard, int64_t line, int64_t i, bool is_suspect)
+static int summaries_at(grn_yardstick *yard, int64_t line, int64_t i, bool is_total)
 {
     const double value = value_at(yard, line, i);
     double sum = 0;
@@ -140,12 +141,12 @@ static int summaries_at(grn_yardstick *yard, int64_t line, int64_t i, bool is_su
         if (!isnan(yard->others[count]))
             sum += yard->others[count++];
     }
-    if (count < 2 || isnan(value))
+    if (count < (is_total ? 2 : FEWEST_SUMMARIES) || isnan(value))
         return -1;
     const grn_spread spread = grn_spread_of(yard->others, count);
     const grn_range range = grn_range_of(yard->others, count);
     const double rounding = (value == floor(value) ? 0.5 : 0.005) + 1e-3 * fabs(value);
-    if (!is_suspect && spread.deviation < 4 * rounding)
+    if (!is_total && spread.deviation < 4 * rounding)
         return -1;
     const double summaries[SUMMARIES] = {sum,       spread.mean, grn_median(yard->others, count),
                                          range.low, range.high,  spread.deviation};
@@ -155,23 +156,21 @@ static int summaries_at(grn_yardstick *yard, int64_t line, int64_t i, bool is_su
     return equal;
 }
 
-static grn_likeness as_summary(grn_yardstick *yard, int64_t line, bool is_suspect)
+static grn_likeness as_summary(grn_yardstick *yard, int64_t line, bool is_total)
 {
     int possible = (1 << SUMMARIES) - 1;
     int64_t tried = 0;
     for (int64_t i = 0; possible && i < GRN_MIN(yard->position_count, 2 * SUMMARIES_TRIED) &&
                         tried < SUMMARIES_TRIED;
          i++) {
-        const int equal = summaries_at(yard, line, i, is_suspect);
+        const int equal = summaries_at(yard, line, i, is_total);
         possible &= equal;
         tried += equal >= 0;
     }
     if (possible & (1 << SUM | 1 << MEAN))
-        return tried >= (is_suspect ? 1 : FEWEST_SUMMARIES) ? GRN_DERIVED : GRN_ALIKE;
+        return tried >= (is_total ? 1 : FEWEST_SUMMARIES) ? GRN_DERIVED : GRN_ALIKE;
     /* A copy of the deepest sample is the largest too, so these are less sure. */
-    return possible && tried >= FEWEST_POSITIONS && yard->model_count > FEWEST_SUMMARIES
-               ? GRN_ODD
-               : GRN_ALIKE;
+    return possible && tried >= FEWEST_POSITIONS ? GRN_ODD : GRN_ALIKE;
 }
 
 /* Whether the values count up, or are a few levels in equal blocks or in turn. */
@@ -252,11 +251,14 @@ static grn_likeness as_sample(const traits *own, const bounds *others)
     return disagrees || other_size || is_other_type(own, others) ? GRN_UNLIKE : GRN_ALIKE;
 }
 
-grn_likeness grn_likeness_of(grn_yardstick *yardstick, int64_t line, bool is_suspect)
+grn_likeness grn_likeness_of(grn_yardstick *yardstick, int64_t line)
 {
+    /* It takes less to show that a line is a total if it is called one. */
+    const bool is_total = grn_heading_has(
+        yardstick->file->sides[yardstick->side].names->items[line], "total|totals|sum");
     const bool is_sample = yardstick->side == GRN_SAMPLE_SIDE;
     const grn_likeness summary =
-        is_sample || is_suspect ? as_summary(yardstick, line, is_suspect) : GRN_ALIKE;
+        is_sample || is_total ? as_summary(yardstick, line, is_total) : GRN_ALIKE;
     bool is_model = false;
     for (int64_t i = 0; i < yardstick->model_count; i++)
         is_model |= yardstick->models[i].line == line;
@@ -265,7 +267,7 @@ grn_likeness grn_likeness_of(grn_yardstick *yardstick, int64_t line, bool is_sus
     if (summary != GRN_ALIKE)
         return summary;
     if (own.count == 0)
-        return GRN_UNLIKE;
+        return is_sample ? GRN_EMPTY : GRN_ALIKE;
     if (own.count < FEWEST_POSITIONS || others.count < 2 || own.size == 0)
         return GRN_ALIKE;
     /* A gene may be absent but in one condition. */

@@ -6,6 +6,7 @@
 
 typedef enum {
     GRN_ALIKE,
+    GRN_EMPTY,
     GRN_ODD,    /* as a failed or foreign sample may be too */
     GRN_UNLIKE, /* as no measurement is */
     GRN_DERIVED /* the sum or the mean of the others */
@@ -18,7 +19,6 @@ typedef struct grn_yardstick grn_yardstick;
 GRN_MUST_CHECK grn_status grn_yardstick_new(grn_pool *pool, const grn_plain_table *file, int side,
                                             const bool *is_plain, grn_yardstick **yardstick);
 
-/* `is_suspect` says that the line's name suggests a total, so that less evidence shows it. */
-grn_likeness grn_likeness_of(grn_yardstick *yardstick, int64_t line, bool is_suspect);
+grn_likeness grn_likeness_of(grn_yardstick *yardstick, int64_t line);
 
 #endif

@@ -27,7 +27,8 @@ typedef struct {
 
 static void add(evidence *found, int side, bool are_genes, const char *reason)
 {
-    found->reasons[(side == ROWS) == are_genes ? GRN_GENES_IN_ROWS : GRN_GENES_IN_COLUMNS] = reason;
+    const int way = (side == ROWS) == are_genes ? GRN_GENES_IN_ROWS : GRN_GENES_IN_COLUMNS;
+    found->reasons[way] = found->reasons[way] ? found->reasons[way] : reason;
 }
 
 static bool has_any(const evidence *found)
@@ -163,15 +164,16 @@ grn_status grn_find_orientation(const grn_plain_table *file, bool lacks_row_name
         return grn_reading_note_orientation(reading, *orientation, "the option genes-in");
     evidence found = {0};
     const grn_names *columns = file->sides[COLUMNS].names;
-    weigh_names(file, hints->targets, true, "the list of targets", &found);
-    weigh_names(file, hints->regulators, true, "the list of regulators", &found);
     weigh_names(file, hints->samples, false, "the sample sheet", &found);
+    weigh_names(file, hints->regulators, true, "the list of regulators", &found);
+    weigh_names(file, hints->targets, true, "the list of targets", &found);
     if (*hints->gene_column && (strcmp(hints->gene_column, file->corner) == 0 ||
                                 grn_names_find(columns, hints->gene_column) >= 0))
         add(&found, ROWS, true, "the option gene-column");
     if (*hints->sample_column && !hints->samples)
         add(&found, ROWS, false, "the option sample-column");
-    found.reasons[hints->folder_orientation] = "the kind of folder";
+    if (hints->folder_orientation != GRN_GENES_UNKNOWN)
+        add(&found, ROWS, hints->folder_orientation == GRN_GENES_IN_ROWS, "the kind of folder");
     if (grn_heading_on(file->corner, GRN_TOPIC_GENE) == GRN_STATES &&
         !strpbrk(file->corner, "0123456789"))
         add(&found, ROWS, true, "the corner cell");

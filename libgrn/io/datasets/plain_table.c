@@ -96,7 +96,10 @@ static grn_status classify_first_column(const grn_plain_table *file, const grn_g
 {
     const grn_name_kind kind = grn_kind_of_names(grid->labels);
     const bool numbers = kind == GRN_NAME_INTEGER || kind == GRN_NAME_DECIMAL;
-    const double distinct = kind == GRN_NAME_INTEGER ? grn_distinct_share(grid->labels) : 0;
+    bool whole = kind == GRN_NAME_INTEGER;
+    for (int64_t row = 0; whole && row < grid->labels->count; row++)
+        whole = !strpbrk(grid->labels->items[row], ".,");
+    const double distinct = whole ? grn_distinct_share(grid->labels) : 0;
     *found = NAMES;
     if (!headed && numbers && distinct < DISTINCT_IDS)
         return GRN_READING_FAIL(file->reading, grid->header_line,
@@ -115,7 +118,7 @@ static grn_status classify_first_column(const grn_plain_table *file, const grn_g
         const grn_context *ctx = file->reading->pool->ctx;
         const int64_t count = grid->columns->count;
         const bool is_apart =
-            kind == GRN_NAME_INTEGER && count > 2 && grn_kin_share(grid->columns) == 1 &&
+            whole && count > 2 && grn_kin_share(grid->columns) == 1 &&
             grn_name_family(ctx, file->corner) != grn_name_family(ctx, grid->columns->items[0]) &&
             grn_heading_on(file->corner, GRN_TOPIC_SAMPLE_NOTE) == GRN_SILENT;
         *found = distinct >= DISTINCT_IDS || is_apart ? INTEGERS : DATA;
@@ -191,7 +194,7 @@ static grn_status refuse_grouped_digits(const grn_reading *reading)
     if (grouped < FEWEST_GROUPED || 2 * whole_hundreds <= hundreds)
         return GRN_OK;
     return GRN_READING_FAIL(reading, 0,
-                            "a value such as %.3f could be %.0f, since all from 100 to 999 or most "
+                            "a value such as %.3f could be %.0f, since most from 100 to 999 "
                             "are whole numbers; save the table with no thousands separators",
                             example, 1000 * example);
 }

@@ -9,9 +9,11 @@
 #include "io/name_kinds.h"
 
 enum {
-    EDGE = 64, /* notes of numbers are sought among so many lines at either end */
+    EDGE = 64,             /* notes of numbers are sought among so many lines at either end */
+    NUMBERS_PER_TEXT = 10, /* in a column such as Start, which lists the exons of some genes */
     FEWEST_KIN = 2,
-    FEWEST_FOR_STYLE = 8
+    FEWEST_FOR_STYLE = 8,
+    MOST_WORDS = 8
 };
 
 /* The lines near the ends that are not yet notes, and how many others there are of each's family.
@@ -106,9 +108,14 @@ static grn_status mark_texts(const grn_plain_table *file, int side)
         seen[line].first = seen[line].texts++ ? seen[line].first : word->text;
         seen[line].varies |= strcmp(word->text, seen[line].first) != 0;
     }
-    for (int64_t line = 0; line < count; line++)
-        is_text[line] = !has_more_numbers(file, side, line, seen[line].texts) &&
-                        file->sides[!side].names->count > 1;
+    for (int64_t line = 0; line < count; line++) {
+        const int64_t texts = seen[line].texts;
+        const bool is_mixed =
+            texts > 0 && grn_heading_on(own->names->items[line], GRN_TOPIC_GENE_NOTE);
+        is_text[line] =
+            !has_more_numbers(file, side, line, is_mixed ? NUMBERS_PER_TEXT * texts : texts) &&
+            file->sides[!side].names->count > 1;
+    }
     open_window(own->names, is_text, &near);
     int64_t first = 0, last = count - 1;
     while (first < count && is_text[first])
@@ -177,27 +184,24 @@ static bool is_listed(const grn_request *request, int side, const char *name)
            (request->targets && grn_names_find(request->targets, name) >= 0);
 }
 
-static bool is_lower_case(const char *name)
-{
-    return *name >= 'a' && *name <= 'z';
-}
-
-/* A word among symbols, or a word that could be one among ids or names of one pattern. */
+/* A word among symbols that start with capitals, as those of flies and bacteria often do not; or
+ * one among ids or names of one pattern. */
 static bool is_strange_gene(const grn_names *names, const window *near, int64_t i)
 {
     const char *name = names->items[near->lines[i]];
-    int64_t lower = 0, in_large_family = 0;
-    if (near->count < FEWEST_FOR_STYLE || strlen(name) < 3)
+    bool has_large_family = false;
+    if (near->count < FEWEST_FOR_STYLE || strlen(name) < 3 || strpbrk(name, "0123456789") ||
+        !strpbrk(name, "abcdefghijklmnopqrstuvwxyz"))
         return false;
-    for (int64_t j = 0; j < near->count; j++) {
-        lower += is_lower_case(names->items[near->lines[j]]);
-        in_large_family += 2 * near->kin[j] > near->count;
-    }
-    const bool is_word =
-        is_lower_case(name) && !strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-");
-    return (is_word && 3 * lower < near->count) ||
-           (in_large_family > 0 && near->kin[i] == 0 && !strpbrk(name, "0123456789") &&
-            strpbrk(name, "abcdefghijklmnopqrstuvwxyz"));
+    for (int64_t j = 0; j < near->count; j++)
+        has_large_family |= 3 * near->kin[j] > 2 * near->count;
+    if (has_large_family || strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ-"))
+        return has_large_family;
+    int64_t lower = 0;
+    for (int64_t line = 0; lower <= MOST_WORDS && line < names->count; line++)
+        lower += *names->items[line] >= 'a' && *names->items[line] <= 'z' &&
+                 !strpbrk(names->items[line], "0123456789-");
+    return lower <= MOST_WORDS && 4 * lower < names->count;
 }
 
 static suspicion suspect(const grn_plain_table *file, int side, const window *near, int64_t i)
@@ -239,15 +243,15 @@ typedef enum {
  */
 static verdict judge_sample(suspicion name, grn_likeness content, bool has_sheet)
 {
-    if (content == GRN_ALIKE)
-        return VALUES;
+    if (content <= GRN_EMPTY)
+        return content == GRN_EMPTY && name != LONER ? NOTES : VALUES;
     return content == GRN_DERIVED || has_sheet || name == SUSPECT ||
                    (name == STRANGER && content == GRN_UNLIKE)
                ? NOTES
                : DOUBTFUL;
 }
 
-/* Genes are too various for a likeness to show that a line is one. Notes mostly come first, and
+/* Genes are too various for a likeness to show that a line is one. Rows of notes come first, and
  * transgenes last. */
 static verdict judge_gene(suspicion name, grn_likeness content, bool leads, bool is_word)
 {
@@ -303,12 +307,12 @@ static grn_status judge_contents(const grn_plain_table *file, int side, const in
     for (int64_t i = 0; i < near->count; i++) {
         const int64_t line = near->lines[i];
         const suspicion name = found->names[i];
-        leads &= name != PLAIN;
+        leads &= name != PLAIN || !own->are_rows;
         if (name == PLAIN || name == STATED)
             continue;
         if (!yardstick)
             GRN_TRY(grn_yardstick_new(&pool, file, side, is_plain, &yardstick));
-        const grn_likeness content = grn_likeness_of(yardstick, line, name == SUSPECT);
+        const grn_likeness content = grn_likeness_of(yardstick, line);
         const verdict decided =
             side == GRN_GENE_SIDE
                 ? judge_gene(name, content, leads, is_strange_gene(own->names, near, i))

@@ -138,21 +138,14 @@ static bool has_family(const grn_context *ctx, const grn_column *column)
     return false;
 }
 
-static bool is_plain_word(const char *text)
-{
-    return strlen(text) > 1 && !text[strspn(text, "abcdefghijklmnopqrstuvwxyz_. ")];
-}
-
 /* Whether the text above a column of names is a heading, and not one more of them. */
 static bool heads_names(const grn_context *ctx, const grn_column *column)
 {
-    bool plain = is_plain_word(column->heading) && column->texts->count > 0;
-    for (int64_t row = 0; plain && row < column->texts->count; row++)
-        plain = !strchr("abcdefghijklmnopqrstuvwxyz", *column->texts->items[row]);
-    return plain || (!has_family(ctx, column) &&
-                     (on_end(column->heading, GRN_TOPIC_REGULATOR) == GRN_STATES ||
-                      on_end(column->heading, GRN_TOPIC_TARGET) == GRN_STATES ||
-                      grn_column_on(column, GRN_TOPIC_GENE) == GRN_STATES));
+    return grn_column_has_plain_heading(column) ||
+           (!has_family(ctx, column) &&
+            (on_end(column->heading, GRN_TOPIC_REGULATOR) == GRN_STATES ||
+             on_end(column->heading, GRN_TOPIC_TARGET) == GRN_STATES ||
+             grn_column_on(column, GRN_TOPIC_GENE) == GRN_STATES));
 }
 
 static bool has_header(const grn_table *table, const grn_columns *columns,
@@ -173,8 +166,9 @@ static bool has_header(const grn_table *table, const grn_columns *columns,
             (column->kind == GRN_NAME_MISSING && !has_signs(column) && !is_third_alone))
             continue;
         if (could_be_value(column->heading))
-            values++;
-        else if (place >= 2 || on_end(column->heading, GRN_TOPIC_TARGET) == GRN_STATES)
+            values += grn_text_flag(column->heading) < 0 || grn_column_is_flags(column);
+        else if (place >= 2 || column->kind == GRN_NAME_DECIMAL ||
+                 on_end(column->heading, GRN_TOPIC_TARGET) == GRN_STATES)
             return true;
     }
     /* Only a header leaves the corner empty, as pandas does above its row numbers. */

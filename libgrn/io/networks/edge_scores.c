@@ -10,7 +10,7 @@ static const double TINY_P_VALUE = 1e-4;
 
 typedef struct {
     double low, high, least_positive;
-    int64_t rises, falls, tiny;
+    int64_t rises, falls, tiny, fractions;
 } survey;
 
 static survey survey_values(const grn_listing *list)
@@ -21,6 +21,7 @@ static survey survey_values(const grn_listing *list)
         seen.low = GRN_MIN(seen.low, value);
         seen.high = GRN_MAX(seen.high, value);
         seen.least_positive = value > 0 ? GRN_MIN(seen.least_positive, value) : seen.least_positive;
+        seen.fractions += value > 0 && value < 1;
         seen.rises += value > before;
         seen.falls += value < before;
         seen.tiny += value > 0 && value < TINY_P_VALUE;
@@ -76,7 +77,7 @@ static double score_of_low(double value, const survey *seen)
 {
     if (seen->low < 0)
         return seen->high <= 0 ? -value : 1 / (1 + value / 2 - seen->low / 2);
-    if (seen->high <= 1 && seen->low < 1)
+    if (seen->high <= 1 && seen->fractions > 0)
         return value > 0 ? 0.0 - log10(value) : ceil(-log10(DBL_TRUE_MIN));
     return 1 / (value + (seen->low < 1));
 }

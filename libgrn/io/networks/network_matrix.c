@@ -69,8 +69,7 @@ static grn_regulator_axis axis_from_values(const grn_grid *grid)
     /* Inferelator's layout needs the least to bear it out. */
     if (is_bare ? columns < rows + !rows_are_columns : 2 * columns <= rows)
         return GRN_REGULATORS_IN_COLUMNS;
-    return !grid->corner && !rows_are_columns && columns < 2 * rows ? GRN_REGULATORS_IN_COLUMNS
-                                                                    : GRN_REGULATORS_UNKNOWN;
+    return !grid->corner && !rows_are_columns ? GRN_REGULATORS_IN_COLUMNS : GRN_REGULATORS_UNKNOWN;
 }
 
 static grn_regulator_axis find_regulators(const grn_grid *grid, const grn_network_request *request)

@@ -40,8 +40,6 @@ START_TEST(tables_as_people_save_them_read_alike)
     for (int64_t i = 0; i < GRN_COUNT(forms); i++)
         expect_clean_table(read_data(write_file("table.txt", forms[i]), NULL));
     SAME_TEXT(logged, "");
-    read_data(write_file("table.txt", "Geneid,Length,s1\na,900,1\n"), NULL);
-    CONTAINS(logged, "the column 'Length' is read as a sample");
 }
 END_TEST
 
@@ -100,16 +98,14 @@ START_TEST(bad_tables_get_a_message_that_names_the_cause)
         {"sample\ta\tb\ns1\t1\t2\ns2\t3\tInf\n",
          "'Inf' of gene b in sample s2 is not a finite number"},
         {"a\tb\n1.5\t2\nhigh\t4\n2.5\t1\n", "line 3: the value 'high' of gene a"},
-        {"gene,note,s1\na,kinase,1\nb,,2\n",
-         "line 2: the column 'note' holds text, such as 'kinase'"},
+        {"gene,s1,s2\na,n.d.,1\nb,n.d.,2\n", "line 2: the value 'n.d.' of gene a in sample s1"},
         {"gene\ts1\ts2\na\t1e31\t2\n", "limit of 1e30"},
         {"gene\ts1\ts2\na\t1\t2\nb\t1\t2\na\t3\t4\n",
          "line 4: duplicate gene name: 'a' is also on line 2"},
         {"sample\ta\tb\ta\ns1\t1\t2\t3\n", "'a' is both gene 1 and gene 3"},
         {"gene\ts1\ts2\n\t1\t2\n", "line 2: the gene has no name"},
-        {"gene,s1,s2\na,1,2\nb,3,4.5\nTotal,4,6.5\n", "line 4: the last row, Total, is a sum"},
-        {"gene,s1,s2,SUM\na,1,2,3\nb,3,4,7\n", "the last column, SUM, is a sum"},
-        {"a\t1.5\t2.5\nb\t3.5\t4.5\n", "a header of names is expected"},
+        {"0.5\t1.5\t2.5\n1\t3.5\t4.5\n", "a header of names is expected"},
+        {"gene;s1;s2\na;1.135;745\nb;2.301;12.007\n", "could be 12007"},
         {"gene\ts1\ts2\na\t1,234\t17\n", "decimals or thousands"},
         {"gene;s1;s2\na;1,5;1.234\n", "one decimal mark"},
         {"gene,s1,s2\n\"a,1,2\nb,3,4\n", "line 2: a quotation mark is never closed"},

@@ -23,10 +23,10 @@ START_TEST(a_sheet_may_name_controls_guides_and_unmeasured_genes)
     SAME_TEXT(genotypes(with_sheet("sample,ko,wildtype\na,Ag1,\nb,NTg1,\nc,NTg2,no\nd,,yes\ne,,\n",
                                    NULL, NULL)),
               "-A(Ag1) wt(NTg1) . wt .");
-    static const char mock[] = "sample,ko,oe,oligo\na,A,,p\nb,,mock,m\nc,,B,q\nd,,,\ne,GFP,,n\n";
-    SAME_TEXT(genotypes(with_sheet(mock, "control", "mock,GFP")), "-A wt ^B . wt");
-    SAME_TEXT(genotypes(with_sheet(mock, "guide-column", "oligo")),
-              "-A(p) ^mock(m) ^B(q) wt -GFP(n)");
+    static const char decoy[] = "sample,ko,oe,oligo\na,A,,p\nb,,decoy,m\nc,,B,q\nd,,,\ne,GFP,,n\n";
+    SAME_TEXT(genotypes(with_sheet(decoy, "control", "decoy,GFP")), "-A wt ^B . wt");
+    SAME_TEXT(genotypes(with_sheet(decoy, "guide-column", "oligo")),
+              "-A(p) ^decoy(m) ^B(q) wt -GFP(n)");
     expect_refusal(path_to("table.tsv"), LIST("samples", path_to("sheet.csv"), "control", "sham"),
                    GRN_ERROR_DATA, "unknown control 'sham'");
 }

@@ -1,4 +1,5 @@
 suites += [
+  'io/networks/test_edge_columns',
   'io/networks/test_network_file',
   'io/networks/test_network_formats',
 ]

@@ -59,7 +59,7 @@ START_TEST(bad_networks_get_a_message_that_names_the_cause)
         {"a\tb\tabout 2\nb\tc\t1\n", "line 1: 'about 2' is neither"},
         {"a\tb\t50%\nb\tc\t1\n", "line 1: '50%' is neither"},
         {"a\tb\tInf\nb\tc\t1\n", "line 1: 'Inf' is neither"},
-        {"a,b,0,5\nb,c,1,25\n", "line 1: with four columns and no header"},
+        {"a,b,0,5\nb,c,1,25\n", "line 1: either column 3 or column 4 could hold the scores"},
         {"Gene2,Type\na,+\n", "but has only 'Gene2'"},
         {"target\timportance\na\t1\n", "but has only 'target'"},
         {"regulator\tb\na\t1\nTotal\t1\n", "line 3: the row 'Total' looks like a total"},
@@ -100,15 +100,6 @@ START_TEST(a_matrix_may_have_genes_named_like_columns)
     EQUAL(score_of(network_of("regulator\tgene1\tgene2\n7\t3\t4\n"), "7", "gene2"), 4);
     EQUAL(score_of(network_of("regulator\tto\tTF\n7\t3\t4\n"), "7", "to"), 3);
     EQUAL(score_of(network_of("gene1\tgene2\tgene3\nx\t3\t4\t5\n"), "gene2", "x"), 4);
-}
-END_TEST
-
-START_TEST(a_guess_about_the_header_is_logged)
-{
-    network_of("A\tB\tstrength\na\tb\t2\n");
-    CONTAINS(logged, "line 1 is taken as a header: regulator 'A', target 'B', score 'strength'");
-    EQUAL(grn_network_edge_count(network_of("TF\tsymbol\na\tb\n")), 2);
-    CONTAINS(logged, "line 1 is taken as an edge");
 }
 END_TEST
 
@@ -160,6 +151,6 @@ END_TEST
 SUITE(edge_lists_and_matrices_read_alike, signs_come_from_a_column_or_from_the_score,
       bad_networks_get_a_message_that_names_the_cause,
       odd_names_and_exact_scores_survive_every_table, a_matrix_may_have_genes_named_like_columns,
-      a_guess_about_the_header_is_logged, further_columns_and_unscored_pairs_read_back,
+      further_columns_and_unscored_pairs_read_back,
       a_failed_write_leaves_the_old_file_and_nothing_else,
       writing_follows_a_link_and_keeps_permissions)

@@ -223,6 +223,14 @@ static void read_with_options(const char *path)
     note_data(data);
 }
 
+static void read_side_files(const char *path)
+{
+    MAKE(reader, reader, grn_reader_new(own, &reader));
+    MAKE(network, network, grn_reader_read_network(reader, path, NULL, NULL, &network));
+    MAKE(gene_list, list,
+         grn_reader_read_gene_list(reader, path, GRN_LIST_TARGETS, NULL, network, &list));
+}
+
 /* Names and contents in turn. */
 static void exhaust_folder(const char *name, const char *const *files)
 {
@@ -255,6 +263,12 @@ void exhaust_readers(void)
                   "%%MatrixMarket matrix array real general\n2 1\n1\n2\n");
          *text; text++)
         exhaust(read_with_options, write_file("table", *text));
+    exhaust(read_with_options,
+            write_file("table",
+                       "id,symbol,length,s1,s2,s3,s4,sum\ntime,,,0h,1h,0h,1h,\narm,,,x,x,y,y,\n"
+                       "1,A,900,1,2,3,4,10\n2,B,80,5,6,8,7,26\n"));
+    exhaust(read_side_files, write_file("edges", "TF,gene,pvalue\nA,B,0.1\nA,C,0\n"));
+    exhaust(read_side_files, write_file("edges", "A(+)\tna\tB\n"));
     reader_settings = LIST("missing", "zero");
     for (int format = 0; HAS_HDF5 && format < HDF5_FORMATS; format++)
         exhaust(read_with_options, hdf5_file(format, 2));
