@@ -10,24 +10,27 @@
 enum {
     POSITIONS = 256,
     MODELS = 24,
+    FEWEST_MODELS = 5,
     FEWEST_POSITIONS = 6,
     SUMMARIES_TRIED = 24,
     FEWEST_SUMMARIES = 4,
-    MOST_LEVELS = 12
+    MOST_LEVELS = 12,
+    SURE_ZEROS = 8 /* that each of the others has, for a line with none to be unlike them */
 };
 
 /* How far a sample's typical value may lie beyond those of the others, as a factor. */
 static const double DEPTH_RANGE = 8;
-/* Samples share their genes' levels. A line that correlates with those less than this share of
- * what the others do, and by so many standard errors less, is no sample. */
-static const double UNRELATED = 0.6, STANDARD_ERRORS = 3;
+/* Samples share their genes' levels. A line is distant if it correlates with those less than a
+ * share of what the others do, and by so many standard errors less. It is no sample if they are
+ * close, and it is unrelated. */
+static const double RELATED = 0.6, STANDARD_ERRORS = 3, CLOSE = 0.85, UNRELATED = 0.2;
 
 typedef struct {
     int64_t line, count;
     double whole, negative, zero; /* shares; the first is among the values other than 0 */
     double size;                  /* the median of those, without their signs */
     double agreement;             /* with the other lines; NaN if either is constant */
-    bool is_binary, is_constant;
+    bool is_binary, is_constant, is_share;
 } traits;
 
 struct grn_yardstick {
@@ -54,7 +57,7 @@ static double logarithm(double value)
 static traits traits_of(const grn_yardstick *yard, int64_t line, bool is_model)
 {
     double sizes[2 * POSITIONS], own[2 * POSITIONS], rest[2 * POSITIONS];
-    traits found = {.line = line, .is_binary = true, .agreement = (double)NAN};
+    traits found = {.line = line, .is_binary = true, .is_share = true, .agreement = (double)NAN};
     int64_t sized = 0;
     for (int64_t i = 0; i < yard->position_count; i++) {
         const double value = value_at(yard, line, i);
@@ -66,6 +69,7 @@ static traits traits_of(const grn_yardstick *yard, int64_t line, bool is_model)
         found.whole += value != 0 && value == floor(value);
         found.negative += value < 0;
         found.is_binary &= value == 0 || value == 1;
+        found.is_share &= value >= 0 && value <= 1;
         sizes[sized] = fabs(value);
         sized += value != 0;
     }
@@ -206,7 +210,8 @@ typedef struct {
 
 static bounds bounds_without(const grn_yardstick *yard, int64_t line)
 {
-    bounds found = {.least = {.whole = 1, .size = HUGE_VAL}, .most = {.is_binary = false}};
+    bounds found = {.least = {.whole = 1, .zero = 1, .size = HUGE_VAL},
+                    .most = {.is_binary = false}};
     double agreements[MODELS];
     int64_t agreeing = 0;
     for (const traits *model = yard->models; model < yard->models + yard->model_count; model++) {
@@ -218,6 +223,8 @@ static bounds bounds_without(const grn_yardstick *yard, int64_t line)
         found.most.negative = fmax(found.most.negative, model->negative);
         found.least.size = fmin(found.least.size, model->size);
         found.most.size = fmax(found.most.size, model->size);
+        found.least.zero = fmin(found.least.zero, model->zero);
+        found.most.is_share |= model->is_share;
         found.most.is_binary |= model->is_binary;
         if (!isnan(model->agreement))
             agreements[agreeing++] = model->agreement;
@@ -233,14 +240,22 @@ static bool is_other_type(const traits *own, const bounds *others)
            (others->most.negative == 0 && own->negative > 0.1);
 }
 
+/* Such as p-values among logarithms, or anything with no 0 among single cells. */
+static bool is_other_range(const traits *own, const bounds *others)
+{
+    return (own->is_share && !others->most.is_share && own->whole < 0.5 && own->zero < 0.1) ||
+           (own->zero == 0 && others->least.zero * (double)own->count > SURE_ZEROS);
+}
+
 static grn_likeness as_sample(const traits *own, const bounds *others)
 {
     const bool other_size =
         own->size > DEPTH_RANGE * others->most.size || DEPTH_RANGE * own->size < others->least.size;
     const double shortfall = (atanh(fmin(others->agreement, 0.999)) - atanh(own->agreement)) *
                              sqrt((double)own->count - 3);
-    const bool agrees = own->agreement >= UNRELATED * others->agreement && others->agreement > 0.5,
-               disagrees = !agrees && others->agreement > 0.5 && shortfall > STANDARD_ERRORS;
+    /* Ratios and centred data have no levels to share. */
+    const bool has_levels = others->agreement > 0.5 && others->most.negative < 0.25,
+               agrees = has_levels && own->agreement >= RELATED * others->agreement;
     if (own->is_constant || (own->is_binary && !others->most.is_binary))
         return own->zero > 0.95 ? GRN_ALIKE : GRN_UNLIKE;
     /* A library that failed is shallow, and mostly 0. */
@@ -248,7 +263,11 @@ static grn_likeness as_sample(const traits *own, const bounds *others)
         return GRN_ALIKE;
     if (agrees && own->count > 3 * FEWEST_POSITIONS)
         return is_other_type(own, others) ? GRN_ODD : GRN_ALIKE;
-    return disagrees || other_size || is_other_type(own, others) ? GRN_UNLIKE : GRN_ALIKE;
+    if (other_size || is_other_type(own, others) || is_other_range(own, others))
+        return GRN_UNLIKE;
+    if (!has_levels || agrees || shortfall < STANDARD_ERRORS)
+        return GRN_ALIKE;
+    return others->agreement > CLOSE && own->agreement < UNRELATED ? GRN_UNLIKE : GRN_DISTANT;
 }
 
 grn_likeness grn_likeness_of(grn_yardstick *yardstick, int64_t line)
@@ -273,7 +292,9 @@ grn_likeness grn_likeness_of(grn_yardstick *yardstick, int64_t line)
     /* A gene may be absent but in one condition. */
     if (is_design(yardstick, line))
         return own.zero > 0 && !is_sample && others.least.whole == 1 ? GRN_ODD : GRN_UNLIKE;
-    if (is_sample)
-        return as_sample(&own, &others);
+    if (is_sample) { /* a few samples do not show how much samples may differ */
+        const grn_likeness found = as_sample(&own, &others);
+        return others.count < FEWEST_MODELS ? GRN_MIN(found, GRN_ODD) : found;
+    }
     return is_other_type(&own, &others) && own.zero < 0.5 ? GRN_UNLIKE : GRN_ALIKE;
 }

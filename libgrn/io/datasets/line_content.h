@@ -7,9 +7,10 @@
 typedef enum {
     GRN_ALIKE,
     GRN_EMPTY,
-    GRN_ODD,    /* as a failed or foreign sample may be too */
-    GRN_UNLIKE, /* as no measurement is */
-    GRN_DERIVED /* the sum or the mean of the others */
+    GRN_DISTANT, /* as a sample of another tissue may be */
+    GRN_ODD,     /* as a failed or foreign sample may be too */
+    GRN_UNLIKE,  /* as no measurement is */
+    GRN_DERIVED  /* the sum or the mean of the others */
 } grn_likeness;
 
 /* Some lines that are taken to hold expression, at some positions along them. */

@@ -243,9 +243,11 @@ typedef enum {
  */
 static verdict judge_sample(suspicion name, grn_likeness content, bool has_sheet)
 {
-    if (content <= GRN_EMPTY)
-        return content == GRN_EMPTY && name != LONER ? NOTES : VALUES;
-    return content == GRN_DERIVED || has_sheet || name == SUSPECT ||
+    if (content == GRN_ALIKE || (content <= GRN_DISTANT && name == LONER))
+        return VALUES;
+    if (content == GRN_EMPTY)
+        return NOTES;
+    return content == GRN_DERIVED || has_sheet || (name == SUSPECT && content >= GRN_ODD) ||
                    (name == STRANGER && content == GRN_UNLIKE)
                ? NOTES
                : DOUBTFUL;
