@@ -6,7 +6,7 @@ enum {
     WORD_SIZE = 32,
     LONGEST_SYMBOL = 40,
     SHORTEST_BARCODE = 12,
-    NAMES_JUDGED = 400
+    NAMES_JUDGED = 40
 };
 
 /* The beginnings of identifiers. '#' is a digit, and '@' a capital. */
@@ -83,7 +83,7 @@ bool grn_heading_has_only(const char *heading, const char *words)
 
 static bool starts_like(const char *name, const char *patterns)
 {
-    for (;; patterns += strcspn(patterns, "|") + 1) {
+    for (;; patterns++) {
         size_t i = 0;
         while (patterns[i] == '#'   ? is_digit(name[i])
                : patterns[i] == '@' ? is_upper(name[i])
@@ -91,7 +91,8 @@ static bool starts_like(const char *name, const char *patterns)
             i++;
         if (!patterns[i] || patterns[i] == '|')
             return true;
-        if (!strchr(patterns, '|'))
+        patterns = strchr(patterns + i, '|');
+        if (!patterns)
             return false;
     }
 }
@@ -128,20 +129,16 @@ grn_name_kind grn_kind_of_name(const grn_context *ctx, const char *name)
 grn_name_kind grn_kind_of_names(const grn_names *names)
 {
     int64_t votes[GRN_NAME_KINDS] = {0};
-    /* The choice goes by the names themselves, so that their order does not matter. */
-    const int64_t one_in = 1 + names->count / NAMES_JUDGED;
-    for (int pass = 0; pass < 2; pass++) {
-        for (int64_t i = 0; i < names->count; i++)
-            if (pass == 1 || one_in == 1 || grn_is_sampled(names->items[i], one_in))
-                votes[grn_kind_of_name(names->object.pool.ctx, names->items[i])]++;
-        int best = GRN_NAME_MISSING;
-        votes[best] = 0;
-        for (int kind = best + 1; kind < GRN_NAME_KINDS; kind++)
-            best = votes[kind] > votes[best] ? kind : best;
-        if (best != GRN_NAME_MISSING)
-            return (grn_name_kind)best;
+    const int64_t step = 1 + names->count / NAMES_JUDGED;
+    for (int64_t i = 0; i < names->count;) {
+        const grn_name_kind kind = grn_kind_of_name(names->object.pool.ctx, names->items[i]);
+        votes[kind] += kind != GRN_NAME_MISSING;
+        i += kind == GRN_NAME_MISSING ? 1 : step;
     }
-    return GRN_NAME_MISSING;
+    int best = GRN_NAME_MISSING;
+    for (int kind = best + 1; kind < GRN_NAME_KINDS; kind++)
+        best = votes[kind] > votes[best] ? kind : best;
+    return (grn_name_kind)best;
 }
 
 uint64_t grn_name_family(const grn_context *ctx, const char *name)

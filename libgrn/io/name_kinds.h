@@ -25,7 +25,7 @@ typedef enum {
 
 grn_name_kind grn_kind_of_name(const grn_context *ctx, const char *name);
 
-/* The kind of most of the names that are not missing, judged from a few hundred. */
+/* The kind of most of the names that are not missing, judged from a few dozen. */
 grn_name_kind grn_kind_of_names(const grn_names *names);
 
 /* The share of the names that are not missing which repeat no earlier one. */

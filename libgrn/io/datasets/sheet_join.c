@@ -3,9 +3,9 @@
 #include "core/text.h"
 #include "data/spellings.h"
 
-/* Each sample's first row, or -1. Letter case counts only if it tells two names apart. */
-static grn_status match_rows(grn_pool *pool, const grn_names *listed, const grn_dataset *data,
-                             int64_t **row_of)
+/* Letter case counts only if it tells two names apart. */
+static grn_status match_by_names(grn_pool *pool, const grn_names *listed, const grn_dataset *data,
+                                 int64_t **row_of)
 {
     GRN_SCRATCH(scratch, pool->ctx);
     grn_names *rows, *samples;
@@ -17,6 +17,38 @@ static grn_status match_rows(grn_pool *pool, const grn_names *listed, const grn_
             grn_names_find(rows, rows->items[row]) != grn_names_find(listed, listed->items[row]);
     return case_counts ? grn_names_locate(pool, data->samples, listed, row_of)
                        : grn_names_locate(pool, samples, rows, row_of);
+}
+
+/* featureCounts names its columns by the paths of their BAM files, and STAR adds to those. */
+static grn_status match_by_files(grn_pool *pool, const grn_names *listed, const grn_dataset *data,
+                                 int64_t **row_of)
+{
+    GRN_SCRATCH(scratch, pool->ctx);
+    grn_names *stems;
+    GRN_TRY(grn_names_new(&scratch, &stems));
+    for (int64_t sample = 0; sample < data->samples->count; sample++) {
+        const char *path = data->samples->items[sample], *slash = strrchr(path, '/');
+        char *stem;
+        GRN_NEW_TEXT(&scratch, stem, slash ? slash + 1 : path);
+        for (char *end = strchr(stem, '\0'); end > stem && grn_names_find(listed, stem) < 0;) {
+            while (--end > stem && !strchr("._-", *end) && strcmp(end, "Aligned") != 0)
+                continue;
+            *end = '\0';
+        }
+        GRN_TRY(grn_names_append(stems, stem));
+    }
+    return grn_names_locate(pool, grn_names_repeat(stems) < 0 ? stems : data->samples, listed,
+                            row_of);
+}
+
+/* Each sample's first row, or -1. */
+static grn_status match_rows(grn_pool *pool, const grn_names *listed, const grn_dataset *data,
+                             int64_t **row_of)
+{
+    return grn_path_has_extension(data->samples->items[0], "bam|sam|cram") &&
+                   grn_names_find(listed, data->samples->items[0]) < 0
+               ? match_by_files(pool, listed, data, row_of)
+               : match_by_names(pool, listed, data, row_of);
 }
 
 static int64_t count_matched(const grn_dataset *data, const int64_t *row_of)

@@ -367,6 +367,10 @@ static int64_t rate_score(const search *job, int64_t place)
         return UNHEADED_SCORE;
     if (grn_column_on(column, GRN_TOPIC_SCORE))
         return LIKELY_SCORE;
+    /* Where an id follows the regulator's symbol, one follows the target's. */
+    if (is_next && column->kind == GRN_NAME_INTEGER && layout->target == layout->regulator + 2 &&
+        is_numbers(column - 2) && column[-2].kind == GRN_NAME_INTEGER)
+        return 0;
     if (!is_numbers(column))
         return is_next && (column->kind != GRN_NAME_MISSING || !layout->has_header);
     /* Whole numbers further on are mostly ids, of genes or of papers. */

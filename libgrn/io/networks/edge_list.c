@@ -69,14 +69,14 @@ static grn_status check_direction(const grn_columns *columns, const grn_edge_lay
 {
     if (!layout->has_header || layout->ends_are_stated || list->count == 0)
         return GRN_OK;
-    double first = 1 / (double)list->regulators->count, second = 1 / (double)list->targets->count;
-    if (listed) {
-        first *= (double)grn_names_overlap(list->regulators, listed);
-        second *= (double)grn_names_overlap(list->targets, listed);
-    }
-    return first >= second ? GRN_OK
-                           : grn_columns_refuse(columns, layout->regulator, layout->target,
-                                                "the regulators", "regulator-column");
+    const grn_names *first = list->regulators, *second = list->targets;
+    const int64_t first_listed = listed ? grn_names_overlap(first, listed) * second->count : 0,
+                  second_listed = listed ? grn_names_overlap(second, listed) * first->count : 0;
+    const bool holds = first_listed > 2 * second_listed ||
+                       (second_listed <= 2 * first_listed && first->count <= second->count);
+    return holds ? GRN_OK
+                 : grn_columns_refuse(columns, layout->regulator, layout->target, "the regulators",
+                                      "regulator-column");
 }
 
 grn_status grn_edge_list_read(grn_pool *pool, grn_table *table, grn_columns *columns,

@@ -141,6 +141,11 @@ START_TEST(a_sheet_is_joined_on_the_column_that_has_the_samples_names)
          *text; text++)
         SAME_TEXT(courses_of(read_data(table, LIST("samples", write_file("sheet.csv", *text)))),
                   "0@0 0@5");
+    const char *files = write_file(
+        "counts.txt", "Geneid,Length,bam/s_1.sorted.bam,bam/s_12Aligned.out.bam\nAa,900,1,2\n");
+    SAME_TEXT(courses_of(read_data(
+                  files, LIST("samples", write_file("sheet.csv", "sample,time\ns_12,5\ns_1,0\n")))),
+              "0@0 0@5");
     const char *sheet = write_file("sheet.csv", "one,other,time\ns1,s2,0\ns2,s1,5\n");
     expect_refusal(table, LIST("samples", sheet), GRN_ERROR_FORMAT, "--sample-column");
     SAME_TEXT(courses_of(read_data(table, LIST("samples", sheet, "sample-column", "other"))),

@@ -56,8 +56,7 @@ START_TEST(databases_keep_every_edge_and_its_sign)
              LIST("Aa,17,Bb,25\nAa,17,Cc,31\n", "TF\tsymbol\nAa\tBb\nAa\tCc\n",
                   "left right\nAa Bb\nAa Cc\n", "tf,target,source\nAa,Bb,HTRI\nAa,Cc,TRED\n");
          *text; text++)
-        SAME_TEXT(edges_of(*text, **text == 'A' ? LIST("score-column", "none") : NULL),
-                  "Aa\tBb\t1\t?\nAa\tCc\t1\t?\n");
+        SAME_TEXT(edges_of(*text, NULL), "Aa\tBb\t1\t?\nAa\tCc\t1\t?\n");
     SAME_TEXT(
         edges_of(
             "TF,target,importance,regulation,rho\nAa,Bb,3,1,0.4\nAa,Cc,2,-1,-0.4\nAa,Dd,1,0,0\n",
