@@ -19,16 +19,18 @@ static int fold(char letter)
 
 int grn_text_choice(const char *word, const char *choices)
 {
-    for (int place = 0;; place++) {
-        const size_t length = strcspn(choices, "|");
-        size_t same = 0;
-        while (same < length && fold(word[same]) == fold(choices[same]))
-            same++;
-        if (same == length && !word[length])
-            return place;
-        if (!choices[length])
+    const int first = fold(*word);
+    for (int place = 0;; place++, choices++) {
+        if (!first || fold(*choices) == first) {
+            const char *letter = word;
+            for (; *letter && *choices != '|' && fold(*letter) == fold(*choices); letter++)
+                choices++;
+            if (!*letter && (!*choices || *choices == '|'))
+                return place;
+        }
+        choices = strchr(choices, '|');
+        if (!choices)
             return -1;
-        choices += length + 1;
     }
 }
 

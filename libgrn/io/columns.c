@@ -5,7 +5,7 @@
 #include "data/annotations.h"
 
 enum {
-    PREVIEW_ROWS = 256,
+    PREVIEW_ROWS = 128,
     PREVIEW_COLUMNS = 64,
     PREVIEW_BYTES = 1 << 15,
     LABEL_SIZE = 64

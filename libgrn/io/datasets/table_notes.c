@@ -209,7 +209,9 @@ static suspicion suspect(const grn_plain_table *file, int side, const window *ne
     const grn_names *names = file->sides[side].names;
     const char *name = names->items[near->lines[i]];
     const bool of_genes = side == GRN_GENE_SIDE;
-    if ((near->kin[i] >= FEWEST_KIN && 2 * near->kin[i] >= near->count) ||
+    const bool is_symbol =
+        of_genes && !near->has_families && strpbrk(name, "0123456789") && !strpbrk(name, "_ .");
+    if (is_symbol || (near->kin[i] >= FEWEST_KIN && 2 * near->kin[i] >= near->count) ||
         is_listed(file->reading->request, side, name))
         return PLAIN;
     grn_statement statement =

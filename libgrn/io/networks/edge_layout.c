@@ -5,6 +5,7 @@
 
 enum {
     NAMED_WITHIN = 12,
+    SIGNS_TRIED = 12,
     WIDEST_WITH_GENE = 4 /* a wider header with TF and gene is a matrix's */
 };
 
@@ -86,11 +87,12 @@ bool grn_is_own_header(const grn_table *table, grn_edge_layout *layout)
 /* Whether at least a third of its values are signs, and not a gene or two that is spelled so. */
 static bool has_signs(const grn_column *column)
 {
+    const int64_t count = column->texts->count, tried = GRN_MIN(count, SIGNS_TRIED);
     int64_t signs = 0;
     int8_t sign;
-    for (int64_t row = 0; row < column->texts->count; row++)
-        signs += grn_sign_parse(column->texts->items[row], &sign);
-    return signs > 0 && 3 * signs >= column->texts->count;
+    for (int64_t i = 0; i < tried && !grn_column_is_numeric(column); i++)
+        signs += grn_sign_parse(column->texts->items[i * count / tried], &sign);
+    return signs > 0 && 3 * signs >= tried;
 }
 
 /* Whether its values are 1, 0 and -1, with some of the last. */

@@ -104,6 +104,8 @@ grn_status grn_order_scores(const grn_columns *columns, const grn_edge_layout *l
                       "is the best; give --score-order low or high",
                 (long long)layout->score + 1);
     }
+    if (seen.low > 0 && order != GRN_ORDER_LOW)
+        return GRN_OK;
     /* Where some values are negative and nothing else gives signs, the others are positive. */
     const bool is_signed = seen.low < 0 && layout->sign < 0;
     for (int64_t i = 0; i < list->count; i++) {
