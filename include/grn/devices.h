@@ -9,8 +9,8 @@ GRN_BEGIN_DECLS
 /* Says where later runs compute.
  *
  *   "cpu"       the default; OpenCL is never loaded
- *   "auto"      the GPU with the most memory. If there is none, or it fails at any point, the run
- *               starts again on the CPU and logs why.
+ *   "auto"      the discrete GPU with the most memory, or else an integrated one. If there is none,
+ *               or it fails at any point, the run starts again on the CPU and logs why.
  *   "opencl"    that GPU, or else the first device
  *   "opencl:N"  device N of the list below, from 0
  *

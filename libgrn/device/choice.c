@@ -80,12 +80,19 @@ grn_status grn_context_set_device(grn_context *context, const char *device)
     return GRN_OK;
 }
 
-/* A machine's largest GPU is usually its fastest. -1 if there is none. */
+/* A machine's largest GPU is usually its fastest, but an integrated one counts the host's memory.
+ */
+static bool is_faster(const grn_device_entry *one, const grn_device_entry *other)
+{
+    return one->integrated == other->integrated ? one->memory > other->memory : other->integrated;
+}
+
+/* -1 if there is none. */
 static int64_t best_gpu(const grn_device_entry *entries, int64_t count)
 {
     int64_t best = -1;
     for (int64_t i = 0; i < count; i++)
-        if (entries[i].gpu && (best < 0 || entries[i].memory > entries[best].memory))
+        if (entries[i].gpu && (best < 0 || is_faster(&entries[i], &entries[best])))
             best = i;
     return best;
 }

@@ -9,6 +9,7 @@
 typedef struct grn_device_entry {
     const char *name; /* with its platform's */
     bool gpu;
+    bool integrated; /* its memory is the host's */
     int64_t memory;
     void *id;
 } grn_device_entry;

@@ -22,12 +22,15 @@ static grn_status describe(grn_pool *pool, const char *platform, cl_device_id id
     char name[TEXT_SIZE] = "", whole[2 * TEXT_SIZE + 4];
     cl_device_type type = 0;
     cl_ulong memory = 0;
+    cl_bool integrated = CL_FALSE;
     grn_cl.clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
     grn_cl.clGetDeviceInfo(id, CL_DEVICE_TYPE, sizeof type, &type, NULL);
     grn_cl.clGetDeviceInfo(id, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof memory, &memory, NULL);
+    grn_cl.clGetDeviceInfo(id, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof integrated, &integrated, NULL);
     grn_format(pool->ctx, whole, sizeof whole, "%s (%s)", name, platform);
     /* A simulator claims to be every kind at once. */
     *entry = (grn_device_entry){.gpu = (type & CL_DEVICE_TYPE_GPU) && !(type & CL_DEVICE_TYPE_CPU),
+                                .integrated = integrated,
                                 .memory = (int64_t)memory,
                                 .id = id};
     GRN_NEW_TEXT(pool, entry->name, whole);

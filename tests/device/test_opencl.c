@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "device/device.h"
 #include "device/loader.h"
 #include "support/support.h"
 
@@ -228,7 +229,61 @@ START_TEST(devices_are_listed_and_named_by_their_place)
 }
 END_TEST
 
+static struct made_up_gpu {
+    const char *name;
+    cl_ulong memory;
+    cl_bool integrated;
+} gpus[3];
+
+static cl_int list_gpus(cl_platform_id platform, cl_device_type type, cl_uint room,
+                        cl_device_id *ids, cl_uint *count)
+{
+    (void)platform, (void)type, (void)room;
+    for (*count = 0; *count < GRN_COUNT(gpus); ++*count)
+        ids[*count] = (cl_device_id)&gpus[*count];
+    return CL_SUCCESS;
+}
+
+static cl_int describe_gpu(cl_device_id device, cl_device_info name, size_t size, void *value,
+                           size_t *used)
+{
+    const struct made_up_gpu *gpu = (const void *)device;
+    (void)used;
+    if (name == CL_DEVICE_NAME)
+        (void)snprintf(value, size, "%s", gpu->name);
+    else if (name == CL_DEVICE_TYPE)
+        *(cl_device_type *)value = CL_DEVICE_TYPE_GPU;
+    else if (name == CL_DEVICE_GLOBAL_MEM_SIZE)
+        *(cl_ulong *)value = gpu->memory;
+    else if (name == CL_DEVICE_HOST_UNIFIED_MEMORY)
+        *(cl_bool *)value = gpu->integrated;
+    else if (name == CL_DEVICE_AVAILABLE || name == CL_DEVICE_COMPILER_AVAILABLE)
+        *(cl_bool *)value = CL_TRUE;
+    else
+        return CL_INVALID_VALUE; /* so none can be opened */
+    return CL_SUCCESS;
+}
+
+START_TEST(auto_prefers_the_largest_discrete_gpu_to_an_integrated_one)
+{
+    OK(grn_opencl_load(ctx));
+    grn_cl.clGetDeviceIDs = list_gpus;
+    grn_cl.clGetDeviceInfo = describe_gpu;
+    OK(grn_context_set_device(ctx, "auto"));
+    for (int first = 0; first < 3; first++) {
+        grn_device *device;
+        const char *name = "";
+        gpus[first] = (struct made_up_gpu){"integrated", 64, CL_TRUE};
+        gpus[(first + 1) % 3] = (struct made_up_gpu){"small", 4, CL_FALSE};
+        gpus[(first + 2) % 3] = (struct made_up_gpu){"large", 8, CL_FALSE};
+        FAILS(grn_device_choose(&pool, &device, &name), GRN_ERROR_DEVICE, "");
+        CONTAINS(name, "large");
+    }
+}
+END_TEST
+
 SUITE(both_trainers_agree_with_the_cpu, small_memory_costs_launches_and_changes_no_bit,
       auto_finishes_on_the_cpu_where_a_named_device_fails, cancelling_stops_after_one_launch,
       the_host_keeps_its_signals_and_a_forked_child_does_not_hang,
-      devices_are_listed_and_named_by_their_place)
+      devices_are_listed_and_named_by_their_place,
+      auto_prefers_the_largest_discrete_gpu_to_an_integrated_one)
