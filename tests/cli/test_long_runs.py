@@ -141,10 +141,10 @@ class BeforeTheRun(LongRun):
 @unittest.skipUnless(GRN_MPI, "grn-mpi is not built")
 @unittest.skipIf(SANITIZED, "Open MPI is not clean under a sanitizer")
 class Ranks(LongRun):
-    def mpirun(self, ranks, line):
+    def mpirun(self, ranks, line, *options):
         # Shared memory only, so that the tests open no network interface.
         local = ["--mca", "btl", "self,vader", "--mca", "pml", "ob1", "--mca", "plm_rsh_agent", "false"]
-        local += ["--mca", "oob_tcp_if_include", "lo", "--allow-run-as-root", "--oversubscribe"]
+        local += ["--mca", "oob_tcp_if_include", "lo", "--allow-run-as-root", "--oversubscribe", *options]
         return self.start(
             "mpirun", *local, "-n", str(ranks), os.path.abspath(GRN_MPI), *line.split(), stdin=subprocess.DEVNULL
         )
@@ -173,6 +173,22 @@ class Ranks(LongRun):
         output, errors = self.mpirun(3, f"infer --checkpoint work {job}").communicate()
         self.assertIn("resuming with", errors)
         self.assertEqual(output, self.grn(f"infer {job}"))
+
+    def test_ranks_divide_the_cores_that_they_were_given(self):
+        source = """#include <dlfcn.h>
+            #include <unistd.h>
+            long sysconf(int name) {
+                long (*real)(int) = (long (*)(int))dlsym(RTLD_NEXT, "sysconf");
+                return name == _SC_NPROCESSORS_ONLN ? 4096 : real(name);
+            }"""
+        large_node = self.folder / "large_node.so"
+        self.write("large_node.c", source)
+        subprocess.run(
+            ["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", large_node, large_node.with_suffix(".c")], check=True
+        )
+        cores = int(self.grn("devices").split()[1])
+        process = self.mpirun(2, "devices", "--bind-to", "none", "-x", f"LD_PRELOAD={large_node}")
+        self.assertEqual(int(process.communicate()[0].split()[1]), (cores + 1) // 2)
 
     def test_bad_input_ends_every_rank(self):
         process = self.mpirun(2, "infer absent.tsv")

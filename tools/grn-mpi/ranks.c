@@ -1,7 +1,9 @@
 /* Spreads a job over MPI ranks. Every rank reads the input and holds the job, and at each step they
  * compute a share and send it to all the others. MPI's default handler ends the run on any error.
  */
+#include <limits.h>
 #include <mpi.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -15,17 +17,29 @@ enum {
 static int rank, ranks = 1;
 static bool joined_others;
 
-/* Ranks that are not bound to cores of their own would each start a thread for every core. */
+/* Each rank starts with a thread for every core that its affinity and its cgroup allow. Those on a
+ * node that may run on the same cores divide them. */
 static void share_cores(grn_context *ctx)
 {
     MPI_Comm node;
-    int neighbours;
+    int neighbours, place;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
     MPI_Comm_size(node, &neighbours);
+    MPI_Comm_rank(node, &place);
+    cpu_set_t own, *allowed = allocate(neighbours, sizeof *allowed);
+    if (sched_getaffinity(0, sizeof own, &own) != 0)
+        memset(&own, UCHAR_MAX, sizeof own);
+    MPI_Allgather(&own, sizeof own, MPI_BYTE, allowed, sizeof own, MPI_BYTE, node);
     MPI_Comm_free(&node);
-    const int64_t share = (sysconf(_SC_NPROCESSORS_ONLN) + neighbours - 1) / neighbours;
-    if (share < grn_context_threads(ctx))
-        check(grn_context_set_threads(ctx, share));
+    int64_t sharers = 1, later = 0;
+    for (int other = 0; other < neighbours; other++) {
+        CPU_AND(&allowed[other], &allowed[other], &own);
+        const bool shares = other != place && CPU_COUNT(&allowed[other]) > 0;
+        sharers += shares;
+        later += shares && other > place;
+    }
+    const int64_t share = (grn_context_threads(ctx) + later) / sharers;
+    check(grn_context_set_threads(ctx, share > 1 ? share : 1));
 }
 
 void join_others(const invocation *call)
