@@ -14,6 +14,9 @@
 set -euo pipefail
 shards=16 # the whole array's, also when only some tasks are run again
 
-mkdir -p shards
-grn infer --method boosting --checkpoint checkpoint --shard "$SLURM_ARRAY_TASK_ID/$shards" \
-    -o "shards/$SLURM_ARRAY_TASK_ID.shard" "$1"
+# A checkpoint is of one input, so each version of the input has its own.
+version=$(find -L "$1" -type f -printf '%p %s %T@\n' | sort | sha256sum | cut -c -16)
+
+mkdir -p shards checkpoint
+grn infer --method boosting --checkpoint "checkpoint/$version" \
+    --shard "$SLURM_ARRAY_TASK_ID/$shards" -o "shards/$SLURM_ARRAY_TASK_ID.shard" "$1"
