@@ -21,6 +21,9 @@ GRN_SLOW_TESTS=1 run_tests build test_command --test-args '-k on_a_compendium'
 step "The report in a browser, and the workflows"
 tests/interop/run.sh test_report test_workflows
 
+step "Each build of OpenBLAS"
+tools/check_blas.sh
+
 step "Installation and packaging"
 tests/install/run.sh
 

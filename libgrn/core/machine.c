@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -24,8 +26,8 @@ static int64_t read_field(const char *folder, const char *name, int field)
         return 0;
     const char *start = fgets(text, sizeof text, file);
     (void)fclose(file);
-    if (start && field == 1)
-        start = strchr(start, ' ');
+    for (; start && field > 0; field--)
+        start = strchr(start + 1, ' ');
     return start ? strtoll(start, NULL, 10) : 0;
 }
 
@@ -95,6 +97,30 @@ int64_t grn_machine_memory(void)
     const int64_t physical = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
     const int64_t limit = grn_cgroup_limit(MEMBERSHIP, MOUNT, GRN_CGROUP_MEMORY);
     return physical > 0 ? GRN_MIN(physical, limit) : limit;
+}
+
+int64_t grn_address_space_left(void)
+{
+    static const struct {
+        __typeof__(RLIMIT_AS) resource;
+        int field; /* where statm counts its pages */
+    } limits[] = {{RLIMIT_AS, 0}, {RLIMIT_DATA, 5}};
+    int64_t left = INT64_MAX;
+    for (int64_t i = 0; i < GRN_COUNT(limits); i++) {
+        struct rlimit limit;
+        if (getrlimit(limits[i].resource, &limit) != 0 || limit.rlim_cur >= INT64_MAX)
+            continue;
+        const int64_t used = read_field("/proc/self", "statm", limits[i].field) * getpagesize();
+        left = GRN_MIN(left, (int64_t)limit.rlim_cur - used);
+    }
+    return GRN_MAX(left, 0);
+}
+
+bool grn_can_map(int64_t bytes)
+{
+    void *pages =
+        mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return pages != MAP_FAILED && munmap(pages, (size_t)bytes) == 0;
 }
 
 int64_t grn_nanoseconds(void)

@@ -2,10 +2,15 @@
 #ifndef GRN_CORE_MACHINE_H
 #define GRN_CORE_MACHINE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 int64_t grn_machine_cores(void);
 int64_t grn_machine_memory(void);
+
+/* The bytes that can still be mapped under ulimit -v and -d; INT64_MAX if neither is set. */
+int64_t grn_address_space_left(void);
+bool grn_can_map(int64_t bytes);
 
 /* CLOCK_MONOTONIC. */
 int64_t grn_nanoseconds(void);

@@ -1,4 +1,5 @@
 sources += files(
+  'address_space.c',
   'completion.c',
   'job.c',
   'merge.c',

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "stats/openblas.h"
+
 enum {
     FORMAT_VERSION = 1
 };
@@ -152,6 +154,13 @@ static json_t *describe_seed(const grn_context *ctx)
                                     : json_integer((json_int_t)ctx->settings.seed);
 }
 
+static json_t *describe_blas(void)
+{
+    const grn_openblas *library = grn_openblas_get();
+    return json_pack("{s:o, s:o, s:s}", "build", text_of(library->build), "kernel",
+                     text_of(library->kernel), "threading", library->threading);
+}
+
 static grn_status out_of_memory(grn_context *ctx)
 {
     return GRN_FAIL(ctx, GRN_ERROR_MEMORY, "out of memory recording the provenance");
@@ -182,6 +191,7 @@ grn_status grn_provenance_start(grn_pool *pool, const grn_job *job, uint64_t dig
     made = with_member(made, "seed", describe_seed(ctx));
     made = with_member(made, "device", json_string("cpu"));
     made = with_member(made, "kernels", json_string(grn_context_cpu(ctx)));
+    made = with_member(made, "blas", describe_blas());
     made = with_member(made, "input", describe_input(ctx, job->data, digest));
     made = with_member(with_member(made, "notes", json_array()), "warnings", json_array());
     *record = made;

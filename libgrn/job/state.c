@@ -2,6 +2,7 @@
 
 #include "data/digest.h"
 #include "exec/checkpoint.h"
+#include "job/address_space.h"
 #include "job/provenance.h"
 #include "job/recoveries.h"
 #include "job/request_hash.h"
@@ -40,7 +41,27 @@ grn_status grn_job_state_plan(grn_pool *pool, grn_job *job, bool as_shard, grn_j
                      as_shard || job->folder || job->scheduler, &state->allowed);
 }
 
-static grn_status check_budget(const grn_job_state *state)
+typedef struct {
+    grn_context *ctx;
+    int64_t bytes;
+} kept_budget;
+
+static void restore_budget(void *argument)
+{
+    const kept_budget *kept = argument;
+    kept->ctx->settings.memory_budget = kept->bytes;
+}
+
+static grn_status keep_budget(grn_pool *pool, int64_t *bytes)
+{
+    kept_budget *kept;
+    GRN_NEW(pool, kept, 1);
+    *kept = (kept_budget){pool->ctx, pool->ctx->settings.memory_budget};
+    *bytes = kept->bytes;
+    return grn_pool_defer(pool, restore_budget, kept);
+}
+
+static grn_status check_budget(const grn_job_state *state, bool lowered)
 {
     grn_context *ctx = state->pool->ctx;
     const grn_job *job = state->job;
@@ -50,10 +71,11 @@ static grn_status check_budget(const grn_job_state *state)
     return GRN_FAIL(ctx, GRN_ERROR_LIMIT,
                     "%s needs about %.1f MB for %lld regulators, %lld targets and %lld samples, "
                     "and the memory budget is %.1f MB; use fewer genes, keep only the top edges, "
-                    "or raise the budget",
+                    "or raise %s",
                     job->ranker->method->name, state->allowed.bytes / 1e6,
                     (long long)job->data->regulators.count, (long long)job->data->targets.count,
-                    (long long)job->data->samples->count, budget / 1e6);
+                    (long long)job->data->samples->count, budget / 1e6,
+                    lowered ? "ulimit -v, which leaves no more" : "the budget");
 }
 
 static void log_conditions(const grn_job_state *state)
@@ -61,8 +83,9 @@ static void log_conditions(const grn_job_state *state)
     grn_context *ctx = state->pool->ctx;
     const grn_job *job = state->job;
     if (ctx->settings.threads < state->threads)
-        grn_log(ctx, GRN_LOG_NOTE, "using %lld of %lld threads, to stay within the memory budget",
-                (long long)ctx->settings.threads, (long long)state->threads);
+        grn_log(ctx, GRN_LOG_NOTE, "using %lld of %lld threads, to stay within %s",
+                (long long)ctx->settings.threads, (long long)state->threads,
+                ctx->settings.threads < state->allowed.threads ? "ulimit -v" : "the memory budget");
     if (job->data->prior_count && !grn_ranker_any(job->ranker, uses_prior))
         grn_log(ctx, GRN_LOG_WARNING,
                 "%s does not use the prior; auto and posterior do, and so does any method with "
@@ -78,11 +101,15 @@ grn_status grn_job_state_start(grn_pool *pool, grn_job *job, bool as_shard, grn_
     if (ctx->listener)
         return GRN_FAIL(ctx, GRN_ERROR_ARGUMENT, "a job cannot start within a callback of another");
     GRN_TRY(grn_pool_hold(pool, job));
+    int64_t budget;
+    GRN_TRY(keep_budget(pool, &budget));
+    GRN_TRY(grn_address_space_claim(ctx, job));
     GRN_TRY(grn_job_state_plan(pool, job, as_shard, state));
-    GRN_TRY(check_budget(state));
+    GRN_TRY(check_budget(state, ctx->settings.memory_budget < budget));
     GRN_TRY(grn_pool_defer(pool, give_back, state));
     job->running = true;
-    ctx->settings.threads = state->allowed.threads;
+    ctx->settings.threads =
+        grn_address_space_share(job, state->allowed.bytes, state->allowed.threads);
     GRN_NEW_OBJECT(pool, state->result);
     grn_result *result = state->result;
     GRN_TRY(grn_pool_hold(&result->object.pool, job->ranker));

@@ -163,4 +163,5 @@ const grn_method grn_method_mcz = {
     .ignores_resampling = true,
     .plan = plan_mcz,
     .run = run_mcz,
+    .without_blas = true,
 };

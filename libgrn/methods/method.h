@@ -73,6 +73,7 @@ typedef struct grn_method {
     bool checks_itself;   /* its result has an fdr, and signs that no correlation contradicts */
     bool lists_perturbed; /* a job of it alone has only the regulators that were perturbed */
     bool divisible;       /* one stage does all its work, and each unit sets pairs of its own */
+    bool without_blas;    /* it multiplies no matrices, and so needs no room for OpenBLAS */
 
     /* Set if the method refines another's network: the method of its part "source". */
     const char *default_source;

@@ -15,6 +15,7 @@ sources += files(
   'gsl.c',
   'measurement.c',
   'neighbours.c',
+  'openblas.c',
   'prepare.c',
   'profiles.c',
   'ranks.c',

@@ -175,6 +175,7 @@ START_TEST(a_child_forked_during_a_product_has_the_hosts_blas)
     float *products = zeroed(SIDE, SIDE * sizeof *products);
     pthread_t thread;
     openblas_set_num_threads(2);
+    const int host_threads = openblas_get_num_threads(); /* a serial build stays at 1 */
     multiply(products);
     EQUAL(pthread_create(&thread, NULL, keep_multiplying, products), 0);
     for (int forks = 0; forks < 20; forks++) {
@@ -184,7 +185,7 @@ START_TEST(a_child_forked_during_a_product_has_the_hosts_blas)
             _exit(openblas_get_num_threads());
         int status = -1;
         EQUAL(waitpid(child, &status, 0), child);
-        EQUAL(WEXITSTATUS(status), 2);
+        EQUAL(WEXITSTATUS(status), host_threads);
     }
     finished = true;
     EQUAL(pthread_join(thread, NULL), 0);

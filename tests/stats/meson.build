@@ -1,5 +1,6 @@
 suites += [
   'stats/test_blas',
+  'stats/test_blas_builds',
   'stats/test_direction',
   'stats/test_measurement',
   'stats/test_responses',

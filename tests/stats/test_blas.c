@@ -60,6 +60,7 @@ START_TEST(many_callers_get_the_same_bits_and_the_host_keeps_its_threads)
     openblas_set_num_threads(1);
     const float *expected = fill_and_multiply();
     openblas_set_num_threads(2);
+    const int host_threads = openblas_get_num_threads(); /* a serial build stays at 1 */
     pthread_t threads[CALLERS];
     float *products[CALLERS];
     for (int i = 0; i < CALLERS; i++) {
@@ -71,7 +72,8 @@ START_TEST(many_callers_get_the_same_bits_and_the_host_keeps_its_threads)
         for (int cell = 0; cell < ROWS * ROWS; cell++)
             EQUAL(products[i][cell], expected[cell]);
     }
-    EQUAL(openblas_get_num_threads(), 2);
+    multiply(products[0]);
+    EQUAL(openblas_get_num_threads(), host_threads);
 }
 END_TEST
 

@@ -14,7 +14,7 @@ foreach name, inputs : {
   )
 endforeach
 
-command_deps = [grn_dep, m_dep, dependency('jansson')]
+command_deps = [grn_dep, m_dep, dependency('jansson'), cc.find_library('dl', required: false)]
 # So that it runs from a prefix that the loader does not search, such as ~/.local.
 command_rpath = get_option('prefix') == '/usr' ? '' : get_option('prefix') / get_option('libdir')
 

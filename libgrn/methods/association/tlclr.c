@@ -41,4 +41,5 @@ const grn_method grn_method_tlclr = {
     .options = OPTIONS,
     .plan = plan_tlclr,
     .run = run_tlclr,
+    .without_blas = true,
 };

@@ -254,4 +254,5 @@ const grn_method grn_method_inferelator = {
     .default_source = "tlclr",
     .plan = plan_inferelator,
     .run = run_inferelator,
+    .without_blas = true,
 };

@@ -103,4 +103,5 @@ const grn_method grn_method_boosting = {
     .divisible = true,
     .plan = grn_plan_ensemble,
     .run = run_boosting,
+    .without_blas = true,
 };

@@ -66,4 +66,5 @@ const grn_method grn_method_forest = {
     .divisible = true,
     .plan = grn_plan_ensemble,
     .run = run_forest,
+    .without_blas = true,
 };
