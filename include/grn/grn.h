@@ -7,6 +7,7 @@
 #include <grn/context.h>
 #include <grn/dataset.h>
 #include <grn/devices.h>
+#include <grn/files.h>
 #include <grn/gene_list.h>
 #include <grn/gene_sets.h>
 #include <grn/halves.h>

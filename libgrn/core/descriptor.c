@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "core/write_signals.h"
+
 bool grn_read_at(int file, int64_t position, void *bytes, int64_t size)
 {
     for (int64_t done = 0; done < size;) {
@@ -17,7 +19,7 @@ bool grn_read_at(int file, int64_t position, void *bytes, int64_t size)
     return true;
 }
 
-bool grn_write_at(int file, int64_t position, const void *bytes, int64_t size)
+static bool write_all(int file, int64_t position, const void *bytes, int64_t size)
 {
     for (int64_t done = 0; done < size;) {
         const ssize_t written =
@@ -27,4 +29,13 @@ bool grn_write_at(int file, int64_t position, const void *bytes, int64_t size)
         done += written > 0 ? written : 0;
     }
     return true;
+}
+
+bool grn_write_at(int file, int64_t position, const void *bytes, int64_t size)
+{
+    grn_write_signals host;
+    grn_write_signals_hold(&host);
+    const bool written = write_all(file, position, bytes, size);
+    grn_write_signals_discard(&host);
+    return written;
 }

@@ -12,4 +12,5 @@ sources += files(
   'random.c',
   'summary.c',
   'text.c',
+  'write_signals.c',
 )

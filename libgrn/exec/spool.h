@@ -35,4 +35,7 @@ GRN_MUST_CHECK grn_status grn_spool_write(grn_context *ctx, const grn_spool *spo
 GRN_MUST_CHECK grn_status grn_spool_read(grn_context *ctx, const grn_spool *spool, int64_t position,
                                          int64_t size, void *buffer, const void **bytes);
 
+/* TMPDIR, or /tmp. */
+const char *grn_temporary_folder(void);
+
 #endif

@@ -1,5 +1,7 @@
 sources += files(
+  'destination.c',
   'folder.c',
+  'formulas.c',
   'gene_list.c',
   'gene_sets.c',
   'grid.c',

@@ -1,4 +1,4 @@
-/* Models as tab-separated text. Each row starts with its kind; docs/outputs.md lists them. */
+/* Models as tables. Each row starts with its kind; docs/outputs.md lists them. */
 #include <math.h>
 
 #include "data/model.h"

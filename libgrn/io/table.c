@@ -1,6 +1,7 @@
 #include "io/table.h"
 
 #include "core/text.h"
+#include "io/formulas.h"
 
 enum {
     SAMPLE_LINES = 32,
@@ -39,8 +40,10 @@ static char *unquote(char *field, char **end)
 static char *cut_field(char *field, char separator)
 {
     char *next = field, *end = field;
-    if (*field == '"')
+    if (*field == '"') {
         next = unquote(field, &end);
+        end = grn_remove_formula_mark(field, end);
+    }
     char *const plain = end;
     const int also = separator == ' ' ? '\t' : separator;
     while (*next && *next != separator && *next != also)

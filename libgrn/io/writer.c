@@ -1,31 +1,28 @@
 #include "io/writer.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
+#include <grn/files.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include "core/number.h"
 #include "core/poll.h"
 #include "core/text.h"
+#include "core/write_signals.h"
+#include "io/destination.h"
+#include "io/formulas.h"
 
 enum {
-    BUFFER_SIZE = 1 << 16,
-    MAX_ATTEMPTS = 1000
+    BUFFER_SIZE = 1 << 16
 };
 
 struct grn_writer {
     grn_context *ctx;
-    const char *path;
-    char destination[PATH_MAX];
-    char temporary[PATH_MAX]; /* empty if there is none to remove */
+    grn_destination *destination;
     gzFile file;
     grn_status status;
+    char separator;
     bool row_started;
     size_t used;
     char buffer[BUFFER_SIZE];
@@ -59,82 +56,52 @@ bool grn_path_has_extension(const char *path, const char *choices)
     return grn_text_is(extension, choices);
 }
 
+/* Closing writes what zlib still holds. */
+static bool close_file(grn_writer *writer)
+{
+    grn_write_signals host;
+    grn_write_signals_hold(&host);
+    const bool closed = gzclose(writer->file) == Z_OK;
+    grn_write_signals_discard(&host);
+    writer->file = NULL;
+    return closed;
+}
+
 static void discard(void *argument)
 {
     grn_writer *writer = argument;
     if (writer->file)
-        gzclose(writer->file);
-    if (*writer->temporary)
-        unlink(writer->temporary);
+        (void)close_file(writer);
 }
 
-/* Devices, pipes and open descriptors are written in place, since renaming would replace them. */
-static bool is_stream(const char *path)
+static grn_status refuse_workbook(grn_context *ctx, const char *path)
 {
-    struct stat status;
-    return strcmp(path, "-") == 0 || strncmp(path, "/dev/std", 8) == 0 ||
-           strncmp(path, "/dev/fd/", 8) == 0 ||
-           (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
-}
-
-static int refuse(int reason)
-{
-    errno = reason;
-    return -1;
-}
-
-/* Follows a symbolic link, and keeps the permissions of the file that is replaced. */
-static int create_temporary(grn_writer *writer)
-{
-    struct stat old;
-    const bool exists = stat(writer->path, &old) == 0;
-    if (!*writer->path || (!exists && errno != ENOENT))
-        return -1;
-    if (exists && S_ISDIR(old.st_mode))
-        return refuse(EISDIR);
-    if (exists && (access(writer->path, W_OK) != 0 || !realpath(writer->path, writer->destination)))
-        return -1;
-    if (!exists)
-        grn_format(writer->ctx, writer->destination, PATH_MAX, "%s", writer->path);
-
-    const char *slash = strrchr(writer->destination, '/');
-    const int folder_length = slash ? (int)(slash + 1 - writer->destination) : 0;
-    char name[PATH_MAX];
-    int descriptor = refuse(EEXIST);
-    for (int attempt = 0; descriptor < 0 && errno == EEXIST && attempt < MAX_ATTEMPTS; attempt++) {
-        grn_format(writer->ctx, name, sizeof name, "%.*s.grn-%d-%d.tmp", folder_length,
-                   writer->destination, (int)getpid(), attempt);
-        descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    }
-    if (descriptor >= 0) {
-        memcpy(writer->temporary, name, strlen(name) + 1);
-        if (exists)
-            fchmod(descriptor, old.st_mode & 0777);
-    }
-    return descriptor;
+    if (!grn_path_has_extension(path, "xlsx|xlsm|xlsb|xls|ods"))
+        return GRN_OK;
+    return GRN_FAIL(ctx, GRN_ERROR_FILE,
+                    "cannot write %s: libgrn writes no workbooks; end a table's name in .csv, "
+                    "which any spreadsheet opens, or in .tsv",
+                    path);
 }
 
 grn_status grn_writer_open(grn_pool *pool, const char *path, grn_writer **writer)
 {
     grn_writer *made;
+    GRN_TRY(refuse_workbook(pool->ctx, path));
     GRN_NEW(pool, made, 1);
-    GRN_TRY(grn_pool_defer(pool, discard, made));
-    const bool standard = strcmp(path, "-") == 0;
     made->ctx = pool->ctx;
-    made->path = standard ? "standard output" : path;
-    int descriptor;
-    if (standard)
-        descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-    else
-        descriptor =
-            is_stream(path) ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC) : create_temporary(made);
+    made->separator = grn_path_has_extension(path, "csv") ? ',' : '\t';
+    GRN_TRY(grn_destination_open(pool, path, &made->destination));
+    GRN_TRY(grn_pool_defer(pool, discard, made));
+    /* zlib closes its own, and the destination's is synced after that. */
+    const int descriptor = fcntl(made->destination->file, F_DUPFD_CLOEXEC, 0);
     if (descriptor < 0)
-        return GRN_FAIL_FILE(pool->ctx, "write", made->path);
-
+        return GRN_FAIL_FILE(pool->ctx, "write", made->destination->name);
     made->file = gzdopen(descriptor, is_compressed(path) ? "wb1" : "wbT");
     if (!made->file) {
         close(descriptor);
-        return GRN_FAIL(pool->ctx, GRN_ERROR_MEMORY, "out of memory opening %s", made->path);
+        return GRN_FAIL(pool->ctx, GRN_ERROR_MEMORY, "out of memory opening %s",
+                        made->destination->name);
     }
     *writer = made;
     return GRN_OK;
@@ -143,16 +110,23 @@ grn_status grn_writer_open(grn_pool *pool, const char *path, grn_writer **writer
 grn_status grn_context_check_destination(grn_context *context, const char *path)
 {
     GRN_REQUIRE_IN(context, path);
-    GRN_SCRATCH(pool, context);
-    grn_writer *writer;
-    return is_stream(path) ? GRN_OK : grn_writer_open(&pool, path, &writer);
+    GRN_TRY(refuse_workbook(context, path));
+    return grn_destination_check(context, path);
+}
+
+char grn_writer_separator(const grn_writer *writer)
+{
+    return writer->separator;
 }
 
 static void flush(grn_writer *writer)
 {
+    grn_write_signals host;
+    grn_write_signals_hold(&host);
     if (writer->status == GRN_OK && writer->used > 0 &&
         gzwrite(writer->file, writer->buffer, (unsigned)writer->used) == 0)
-        writer->status = GRN_FAIL_FILE(writer->ctx, "write", writer->path);
+        writer->status = GRN_FAIL_FILE(writer->ctx, "write", writer->destination->name);
+    grn_write_signals_discard(&host);
     if (writer->status == GRN_OK)
         writer->status = grn_poll(writer->ctx);
     writer->used = 0;
@@ -168,7 +142,7 @@ static void put(grn_writer *writer, char letter)
 static void start_field(grn_writer *writer)
 {
     if (writer->row_started)
-        put(writer, '\t');
+        put(writer, writer->separator);
     writer->row_started = true;
 }
 
@@ -198,20 +172,38 @@ bool grn_needs_quotes(const char *text)
            strncmp(text, "\xef\xbb\xbf", 3) == 0;
 }
 
+const char *grn_field_opening(const char *text)
+{
+    if (!grn_needs_quotes(text) && !grn_is_formula(text))
+        return NULL;
+    return grn_takes_formula_mark(text) ? "\"" GRN_FORMULA_MARK : "\"";
+}
+
 void grn_write_text(grn_writer *writer, const char *text)
 {
+    const char *opening = grn_field_opening(text);
     start_field(writer);
-    if (!grn_needs_quotes(text)) {
-        grn_write_raw(writer, text);
+    grn_write_raw(writer, opening ? opening : text);
+    if (!opening)
         return;
-    }
-    put(writer, '"');
     for (; *text; text++) {
         if (*text == '"')
             put(writer, '"');
         put(writer, *text);
     }
     put(writer, '"');
+}
+
+void grn_write_cell(grn_writer *writer, const char *text)
+{
+    double value;
+    if (strcmp(text, "+") != 0 && strcmp(text, "-") != 0 &&
+        (grn_needs_quotes(text) || !grn_number_parse(writer->ctx, text, '.', &value))) {
+        grn_write_text(writer, text);
+        return;
+    }
+    start_field(writer);
+    grn_write_raw(writer, text);
 }
 
 void grn_write_number(grn_writer *writer, double value)
@@ -242,13 +234,9 @@ grn_status grn_writer_commit(grn_writer *writer)
 {
     flush(writer);
     GRN_TRY(writer->status);
-    const int closed = gzclose(writer->file);
-    writer->file = NULL;
-    if (closed != Z_OK ||
-        (*writer->temporary && rename(writer->temporary, writer->destination) != 0))
-        return GRN_FAIL_FILE(writer->ctx, "write", writer->path);
-    *writer->temporary = '\0';
-    return GRN_OK;
+    if (!close_file(writer))
+        return GRN_FAIL_FILE(writer->ctx, "write", writer->destination->name);
+    return grn_destination_commit(writer->destination);
 }
 
 grn_status grn_context_write_text(grn_context *context, const char *path, const char *text)
@@ -258,5 +246,23 @@ grn_status grn_context_write_text(grn_context *context, const char *path, const 
     grn_writer *writer;
     GRN_TRY(grn_writer_open(&pool, path, &writer));
     grn_write_raw(writer, text);
+    return grn_writer_commit(writer);
+}
+
+grn_status grn_context_write_table(grn_context *context, const char *path, const char *const *cells,
+                                   int64_t cell_count, int64_t width)
+{
+    GRN_REQUIRE_IN(context,
+                   path && cells && cell_count >= 0 && width > 0 && cell_count % width == 0);
+    for (int64_t cell = 0; cell < cell_count; cell++)
+        GRN_REQUIRE_IN(context, cells[cell]);
+    GRN_SCRATCH(pool, context);
+    grn_writer *writer;
+    GRN_TRY(grn_writer_open(&pool, path, &writer));
+    for (int64_t cell = 0; cell < cell_count; cell++) {
+        grn_write_cell(writer, cells[cell]);
+        if ((cell + 1) % width == 0)
+            GRN_TRY(grn_writer_end_row(writer));
+    }
     return grn_writer_commit(writer);
 }

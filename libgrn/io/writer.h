@@ -10,9 +10,13 @@ typedef struct grn_writer grn_writer;
 /* The file is discarded when the pool is cleared, unless it was committed. */
 GRN_MUST_CHECK grn_status grn_writer_open(grn_pool *pool, const char *path, grn_writer **writer);
 
-/* Each adds one tab-separated field. Text is quoted if it would not read back otherwise, and NaN
- * is written as NA. */
+/* A comma if the path ends in .csv, and otherwise a tab. */
+char grn_writer_separator(const grn_writer *writer);
+
+/* Each adds one field. Text is quoted if it would not read back otherwise, and marked if a
+ * spreadsheet would run it. A cell is text unless it is a number or a lone sign. NaN is NA. */
 void grn_write_text(grn_writer *writer, const char *text);
+void grn_write_cell(grn_writer *writer, const char *text);
 void grn_write_number(grn_writer *writer, double value);
 
 /* Each adds exactly what it is given, with no separator and no quoting. */
@@ -25,6 +29,9 @@ GRN_MUST_CHECK grn_status grn_writer_commit(grn_writer *writer);
 
 /* Whether text must be quoted to read back as one field, whatever the separator. */
 bool grn_needs_quotes(const char *text);
+
+/* What comes before text in a table of ours: a quote and perhaps a mark, or NULL for nothing. */
+const char *grn_field_opening(const char *text);
 
 /* Whether the path ends in a dot and one of `choices`, as in "dot|gv", before any ".gz". */
 bool grn_path_has_extension(const char *path, const char *choices);

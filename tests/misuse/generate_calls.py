@@ -53,6 +53,7 @@ GOOD = {
     r"grn_dataset_set_predecessor predecessor": "PLAIN_SAMPLE",
     r"grn_dataset_add_series samples": "(int64_t[]){PLAIN_SAMPLE}",
     r"grn_job_absorb size": "0",
+    r"grn_context_write_table width": "1",
     r"grn_\w+_set_(int|real) value": "1",
     r"grn_context_set_memory_budget bytes": "0",
     r"const char \* (path|folder)": "a_new_path()",

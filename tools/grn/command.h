@@ -182,7 +182,9 @@ int64_t choice_of(const invocation *call, flag which, const char *kind);
 const char *const *split_list(const char *text);
 
 /* words.c: the names that can be typed. */
-void add_word(word_list *words, const char *word);
+void add_word(word_list *words, const char *word); /* unless it is there already */
+void append_word(word_list *words, const char *word);
+void append_words(word_list *words, const char *const *more, int64_t count);
 void add_listed(word_list *words, const char *(*list)(int64_t));
 const char *joined(word_list words, const char *separator);
 word_list flag_names(const subcommand *command);
@@ -275,8 +277,11 @@ grn_scorer *make_scorer(const invocation *call);
 /* outputs.c. Call the checks before the work starts. */
 void check_outputs(const invocation *call);
 void check_new_project(const invocation *call, const char *folder);
+void check_file_in_folder(const invocation *call, flag folder, const char *path);
+void check_time_files(const invocation *call);
 void protect(const invocation *call, const char *input);
 char *path_in(const char *folder, const char *name);
+void write_table(const invocation *call, const char *path, word_list cells, int64_t width);
 void write_network_to(const invocation *call, const grn_network *network, const char *path);
 void write_network(const invocation *call, const grn_network *network);
 void write_result(const invocation *call, const grn_result *result);

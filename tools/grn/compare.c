@@ -96,21 +96,24 @@ static const char *measure_name(const comparison *table, const trial *on, int64_
 
 static void print_row(comparison *table, const trial *on, const char *method, double seconds)
 {
-    const bool first = table->printed++ == 0;
+    word_list header = {0}, row = {0};
     const char *name;
-    if (first && on->group)
-        printf("group\t");
-    for (int64_t i = 0; first && (name = measure_name(table, on, i)); i++)
-        printf("%s\t%s", i ? "" : "method", name);
-    printf("%s", first ? "\tseconds\n" : "");
-    if (on->group)
-        printf("%s\t", table_field(on->group));
-    printf("%s", method);
-    for (int64_t i = 0; (name = measure_name(table, on, i)); i++)
-        printf("\t%.12g", on->halves ? grn_halves_measure(on->halves, name)
-                                     : grn_scorer_measure(table->scorer, name));
-    printf("\t%.3f\n", seconds);
-    (void)fflush(stdout);
+    if (on->group) {
+        append_word(&header, "group");
+        append_word(&row, on->group);
+    }
+    append_word(&header, "method");
+    append_word(&row, method);
+    for (int64_t i = 0; (name = measure_name(table, on, i)); i++) {
+        append_word(&header, name);
+        append_word(&row, text_of("%.12g", on->halves ? grn_halves_measure(on->halves, name)
+                                                      : grn_scorer_measure(table->scorer, name)));
+    }
+    append_word(&header, "seconds");
+    append_word(&row, text_of("%.3f", seconds));
+    if (table->printed++ == 0)
+        write_table(table->call, "-", header, header.count);
+    write_table(table->call, "-", row, row.count);
 }
 
 static trial start_trial(const comparison *table, const grn_dataset *data, const char *group)

@@ -18,10 +18,25 @@ static const char *group_extension(const invocation *call)
     return "tsv";
 }
 
+static const char *path_of_each(const invocation *call, const char *name)
+{
+    return call->values[FLAG_BY]
+               ? path_in(call->values[FLAG_PER_GROUP],
+                         text_of("%s.%s", group_file_name(name), group_extension(call)))
+               : path_in(call->values[FLAG_PER_TIME], text_of("time%s.tsv", name));
+}
+
+static void check_group_files(const invocation *call, const grn_dataset *data)
+{
+    const grn_grouping *groups = read_groups(call, data);
+    for (int64_t group = 0; group < grn_grouping_count(groups); group++)
+        check_file_in_folder(call, FLAG_PER_GROUP,
+                             path_of_each(call, grn_grouping_name(groups, group)));
+}
+
 /* A file for each group or time. */
 static void write_each(const invocation *call, const grn_result *result, const char *folder)
 {
-    const bool by_time = !call->values[FLAG_BY];
     if (grn_result_network_count(result) == 0)
         fail(EXIT_USAGE,
              "--per-time needs --method keller with --set times=all, or a list of times");
@@ -32,10 +47,7 @@ static void write_each(const invocation *call, const grn_result *result, const c
         grn_network *network;
         check(grn_result_network_at(result, i, &network));
         own_network(network);
-        write_network_to(call, network,
-                         path_in(folder, by_time ? text_of("time%s.tsv", name)
-                                                 : text_of("%s.%s", group_file_name(name),
-                                                           group_extension(call))));
+        write_network_to(call, network, path_of_each(call, name));
     }
 }
 
@@ -46,11 +58,14 @@ static const char *number_field(double value)
 
 static void write_guides(const invocation *call, const grn_result *result)
 {
-    word_list lines = {0};
+    static const char *const header[] = {"guide",      "gene",       "samples",
+                                         "efficiency", "own_effect", "status"};
+    const int64_t width = sizeof header / sizeof *header;
+    word_list cells = {0};
     if (grn_result_guide_count(result) == 0)
         fail(EXIT_FAILURE,
              "--guide-table needs a screen, without resamples; the network is written");
-    add_word(&lines, "guide\tgene\tsamples\tefficiency\town_effect\tstatus");
+    append_words(&cells, header, width);
     for (int64_t i = 0; i < grn_result_guide_count(result); i++) {
         const char *name, *gene;
         int64_t samples;
@@ -58,12 +73,15 @@ static void write_guides(const invocation *call, const grn_result *result)
         grn_guide_status status;
         check(
             grn_result_guide(result, i, &name, &gene, &samples, &efficiency, &own_effect, &status));
-        add_word(&lines, text_of("%s\t%s\t%lld\t%s\t%s\t%s", table_field(name), table_field(gene),
-                                 (long long)samples, number_field(efficiency),
-                                 number_field(own_effect), grn_guide_status_name(status)));
+        const char *const row[] = {name,
+                                   gene,
+                                   text_of("%lld", (long long)samples),
+                                   number_field(efficiency),
+                                   number_field(own_effect),
+                                   grn_guide_status_name(status)};
+        append_words(&cells, row, width);
     }
-    add_word(&lines, "");
-    check(grn_context_write_text(call->ctx, call->values[FLAG_GUIDE_TABLE], joined(lines, "\n")));
+    write_table(call, call->values[FLAG_GUIDE_TABLE], cells, width);
 }
 
 static void check_groups(const invocation *call)
@@ -164,6 +182,10 @@ static void run(const invocation *call)
     const grn_dataset *data = read_dataset(call);
     grn_job *job = make_job(call, ranker, data);
     check(grn_job_set_groups(job, call->values[FLAG_BY]));
+    if (call->values[FLAG_PER_GROUP])
+        check_group_files(call, data);
+    if (call->values[FLAG_PER_TIME])
+        check_time_files(call);
     if (job_takes_top(call)) {
         check(grn_job_set_top(job, count_or_zero(call, FLAG_TOP)));
         limit_by_default(call, ranker, data, job);

@@ -1,5 +1,6 @@
-/* Checks where the results will go, and writes networks there. */
-#include <errno.h>
+/* Checks where the results will go, and writes networks and tables there. */
+#include <dirent.h>
+#include <fnmatch.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,24 +20,120 @@ enum {
     OUTPUT_COUNT = sizeof OUTPUTS / sizeof *OUTPUTS
 };
 
-void protect(const invocation *call, const char *input)
+/* The folders that a run makes. */
+static const flag FOLDERS[] = {FLAG_PER_TIME, FLAG_PER_GROUP, FLAG_CHECKPOINT};
+
+static word_list inputs;
+
+static const char *path_of(const invocation *call, flag output)
 {
-    struct stat read, written;
-    for (int i = 0; i < OUTPUT_COUNT; i++) {
-        const char *output = call->values[OUTPUTS[i]];
-        if (input && output && stat(input, &read) == 0 && S_ISREG(read.st_mode) &&
-            stat(output, &written) == 0 && read.st_dev == written.st_dev &&
-            read.st_ino == written.st_ino)
-            fail(EXIT_FAILURE, "%s is also an input, and would be lost; write to another file",
-                 output);
-    }
+    return value_or(call, output, output == FLAG_OUTPUT ? "-" : NULL);
 }
 
+static const char *file_behind(const char *path, const char *stream)
+{
+    return path && strcmp(path, "-") == 0 ? stream : path;
+}
+
+static bool is_kind(const char *path, mode_t kind)
+{
+    struct stat status;
+    return path && stat(path, &status) == 0 && (status.st_mode & S_IFMT) == kind;
+}
+
+static void keep_input_from(const char *output, const char *input)
+{
+    if (grn_is_same_file(file_behind(output, "/dev/stdout"), input))
+        fail(EXIT_FAILURE, "%s is also an input, and would be lost; write to another file",
+             file_behind(output, "standard output"));
+}
+
+void protect(const invocation *call, const char *input)
+{
+    input = file_behind(input, "/dev/stdin");
+    if (!is_kind(input, S_IFREG))
+        return;
+    add_word(&inputs, input);
+    for (int i = 0; i < OUTPUT_COUNT; i++)
+        keep_input_from(path_of(call, OUTPUTS[i]), input);
+}
+
+static bool is_output(flag which)
+{
+    for (int i = 0; i < OUTPUT_COUNT; i++)
+        if (OUTPUTS[i] == which)
+            return true;
+    return false;
+}
+
+/* The files within a folder are protected once it has been read. */
+static void protect_named_inputs(const invocation *call)
+{
+    for (flag which = 0; which < FLAG_COUNT; which++)
+        if (FLAGS[which].argument && strcmp(FLAGS[which].argument, "FILE") == 0 &&
+            !is_output(which))
+            protect(call, call->values[which]);
+    for (int i = 0; i < call->operand_count; i++)
+        protect(call, call->operands[i]);
+}
+
+/* A terminal or /dev/null can take several outputs under different names. */
+static bool collide(const char *first, const char *second)
+{
+    const char *file = file_behind(first, "/dev/stdout");
+    return first && second &&
+           (strcmp(first, second) == 0 ||
+            (grn_is_same_file(file, file_behind(second, "/dev/stdout")) &&
+             !is_kind(file, S_IFCHR)));
+}
+
+/* Fails if what `owner` writes at `path` is another option's output too. */
+static void require_unshared(const invocation *call, flag owner, const char *path)
+{
+    for (int i = 0; i < OUTPUT_COUNT && OUTPUTS[i] != owner; i++)
+        if (collide(path, path_of(call, OUTPUTS[i])))
+            fail(EXIT_USAGE, "--%s needs a file of its own, but %s is also where --%s goes",
+                 flag_name(owner), file_behind(path, "standard output"), flag_name(OUTPUTS[i]));
+}
+
+void check_file_in_folder(const invocation *call, flag folder, const char *path)
+{
+    for (int64_t i = 0; i < inputs.count; i++)
+        keep_input_from(path, inputs.items[i]);
+    require_unshared(call, folder, path);
+    if (is_leader() && is_kind(call->values[folder], S_IFDIR))
+        check(grn_context_check_destination(call->ctx, path));
+}
+
+/* Only the run tells the times, so any file that is named like one of theirs is at risk. */
+void check_time_files(const invocation *call)
+{
+    const char *folder = call->values[FLAG_PER_TIME];
+    struct dirent **entries;
+    word_list names = {0};
+    const int count = scandir(folder, &entries, NULL, NULL);
+    if (count < 0)
+        return;
+    own(entries, free);
+    for (int i = 0; i < count; i++) {
+        own(entries[i], free);
+        append_word(&names, entries[i]->d_name);
+    }
+    for (int i = 0; i < OUTPUT_COUNT; i++)
+        if (call->values[OUTPUTS[i]])
+            append_word(&names, basename(text_of("%s", call->values[OUTPUTS[i]])));
+    for (int64_t i = 0; i < names.count; i++)
+        if (fnmatch("time[-0-9]*.tsv", names.items[i], 0) == 0)
+            check_file_in_folder(call, FLAG_PER_TIME, path_in(folder, names.items[i]));
+}
+
+/* A new folder can be made wherever a file of its name could. */
 static void check_folder(const invocation *call, const char *folder)
 {
     struct stat status;
-    const char *existing = stat(folder, &status) == 0 ? folder : dirname(path_in(folder, ""));
-    check(grn_context_check_destination(call->ctx, path_in(existing, ".grn")));
+    const char *name = path_in(dirname(text_of("%s", folder)), basename(text_of("%s", folder)));
+    check(grn_context_check_destination(call->ctx,
+                                        lstat(name, &status) == 0 ? path_in(name, ".grn") : name));
 }
 
 void check_new_project(const invocation *call, const char *folder)
@@ -53,36 +150,32 @@ void check_new_project(const invocation *call, const char *folder)
     check_folder(call, folder);
 }
 
-static const char *path_of(const invocation *call, flag output)
-{
-    return value_or(call, output, output == FLAG_OUTPUT ? "-" : NULL);
-}
-
 void check_outputs(const invocation *call)
 {
     choice_of(call, FLAG_FORMAT, "format");
     count_or_zero(call, FLAG_TOP);
     count_or_zero(call, FLAG_TOP_PER_TARGET);
     count_or_zero(call, FLAG_TOP_PER_REGULATOR);
-    protect(call, call->values[FLAG_MODEL]);
-    protect(call, call->values[FLAG_KNOCKOUTS]);
-    for (int i = 0; i < call->operand_count; i++)
-        protect(call, call->operands[i]);
+    protect_named_inputs(call);
     if (!is_leader())
         return;
     for (int i = 0; i < OUTPUT_COUNT; i++) {
         const char *path = path_of(call, OUTPUTS[i]);
-        for (int earlier = 0; path && earlier < i; earlier++)
-            if (path_of(call, OUTPUTS[earlier]) &&
-                strcmp(path, path_of(call, OUTPUTS[earlier])) == 0)
-                fail(EXIT_USAGE, "--%s needs a file of its own", flag_name(OUTPUTS[i]));
+        require_unshared(call, OUTPUTS[i], path);
         if (path)
             check(grn_context_check_destination(call->ctx, path));
     }
+    for (size_t i = 0; i < sizeof FOLDERS / sizeof *FOLDERS; i++)
+        require_unshared(call, FOLDERS[i], call->values[FOLDERS[i]]);
     if (call->values[FLAG_PER_TIME])
         check_folder(call, call->values[FLAG_PER_TIME]);
     if (call->values[FLAG_PER_GROUP])
         check_folder(call, call->values[FLAG_PER_GROUP]);
+}
+
+void write_table(const invocation *call, const char *path, word_list cells, int64_t width)
+{
+    check(grn_context_write_table(call->ctx, path, cells.items, cells.count, width));
 }
 
 void write_network_to(const invocation *call, const grn_network *network, const char *path)

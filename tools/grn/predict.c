@@ -125,7 +125,7 @@ static prediction predict(const invocation *call, const request *wanted)
 }
 
 /* With the fewest digits, from 15, that read back as the same number. */
-static void print_number(FILE *out, double value)
+static const char *exact_number(double value)
 {
     char text[32];
     for (int digits = 15; digits <= 17; digits++) {
@@ -133,18 +133,17 @@ static void print_number(FILE *out, double value)
         if (strtod(text, NULL) == value)
             break;
     }
-    (void)fprintf(out, "\t%s", text);
+    return text_of("%s", text);
 }
 
-static void print_prediction(FILE *out, const char *group, prediction made, int64_t genes)
+static void add_prediction(word_list *cells, const char *group, prediction made, int64_t genes)
 {
     for (int64_t row = 0; row < made.rows; row++) {
-        (void)fputs(table_field(group), out);
+        append_word(cells, group);
         if (made.times)
-            print_number(out, made.times[row]);
+            append_word(cells, exact_number(made.times[row]));
         for (int64_t gene = 0; gene < made.measured; gene++)
-            print_number(out, made.states[row * genes + gene]);
-        (void)fputc('\n', out);
+            append_word(cells, exact_number(made.states[row * genes + gene]));
     }
 }
 
@@ -153,22 +152,16 @@ static void write_groups(const invocation *call, const grn_result *result, const
                          const prediction *made)
 {
     const int64_t genes = grn_dataset_gene_count(data);
-    char *text;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        fail(EXIT_FAILURE, "out of memory");
-    (void)fputs(made->times ? "group\tTime" : "group", out);
+    word_list cells = {0};
+    append_word(&cells, "group");
+    if (made->times)
+        append_word(&cells, "Time");
     for (int64_t gene = 0; gene < made->measured; gene++)
-        (void)fprintf(out, "\t%s", table_field(grn_dataset_gene_name(data, gene)));
-    (void)fputc('\n', out);
+        append_word(&cells, grn_dataset_gene_name(data, gene));
+    const int64_t width = cells.count;
     for (int64_t group = 0; group < grn_result_network_count(result); group++)
-        print_prediction(out, grn_result_network_name(result, group), made[group], genes);
-    const bool failed = ferror(out);
-    if (fclose(out) != 0 || failed)
-        fail(EXIT_FAILURE, "out of memory");
-    own(text, free);
-    check(grn_context_write_text(call->ctx, value_or(call, FLAG_OUTPUT, "-"), text));
+        add_prediction(&cells, grn_result_network_name(result, group), made[group], genes);
+    write_table(call, value_or(call, FLAG_OUTPUT, "-"), cells, width);
 }
 
 /* Every group starts from the one sample. Its own group has it as adjusted there. */

@@ -1,4 +1,5 @@
 /* The command as a process: its context, signals, messages, progress line and exit. */
+#include <errno.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -85,10 +86,23 @@ bool interrupted(void)
     return caught_signal != 0;
 }
 
+/* The library keeps SIGPIPE from its host, but a command in a pipeline should die of it quietly. */
+static void end_if_pipe_closed(void)
+{
+    struct sigaction action;
+    if (!strstr(grn_context_error(context), strerror(EPIPE)) ||
+        sigaction(SIGPIPE, NULL, &action) != 0 || action.sa_handler != SIG_DFL)
+        return;
+    caught_signal = SIGPIPE;
+    finish(EXIT_FAILURE);
+}
+
 void check(grn_status status)
 {
     if (interrupted())
         fail(EXIT_FAILURE, "interrupted");
+    if (status == GRN_ERROR_FILE)
+        end_if_pipe_closed();
     if (status != GRN_OK)
         fail(status == GRN_ERROR_OPTION ? EXIT_USAGE : EXIT_FAILURE, "%s",
              context ? grn_context_error(context) : grn_status_text(status));

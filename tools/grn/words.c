@@ -3,11 +3,8 @@
 
 #include "command.h"
 
-void add_word(word_list *words, const char *word)
+void append_word(word_list *words, const char *word)
 {
-    for (int64_t i = 0; i < words->count; i++)
-        if (strcmp(word, words->items[i]) == 0)
-            return;
     if (words->count == words->capacity) {
         words->capacity = 2 * words->capacity + 16;
         const char **larger = allocate(words->capacity, sizeof *larger);
@@ -16,6 +13,20 @@ void add_word(word_list *words, const char *word)
         words->items = larger;
     }
     words->items[words->count++] = word;
+}
+
+void append_words(word_list *words, const char *const *more, int64_t count)
+{
+    for (int64_t i = 0; i < count; i++)
+        append_word(words, more[i]);
+}
+
+void add_word(word_list *words, const char *word)
+{
+    for (int64_t i = 0; i < words->count; i++)
+        if (strcmp(word, words->items[i]) == 0)
+            return;
+    append_word(words, word);
 }
 
 void add_listed(word_list *words, const char *(*list)(int64_t))

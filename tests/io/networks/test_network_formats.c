@@ -108,7 +108,9 @@ START_TEST(without_a_format_the_extension_chooses)
                                            {"a.gz", "tsv"},
                                            {"a.graphml-and-a-long-tail", "tsv"}};
     for (int64_t i = 0; i < GRN_COUNT(cases); i++) {
-        const char *twin = strstr(cases[i][0], ".gz") ? "twin.gz" : "twin";
+        const char *twin = strstr(cases[i][0], ".gz")    ? "twin.gz"
+                           : strstr(cases[i][0], ".csv") ? "twin.csv"
+                                                         : "twin";
         OK(grn_network_write(example(), path_to(cases[i][0]), NULL, 0));
         OK(grn_network_write(example(), path_to(twin), cases[i][1], 0));
         SAME_TEXT(unzipped(path_to(cases[i][0])), unzipped(path_to(twin)));

@@ -69,7 +69,6 @@ static void run(const invocation *call)
     put(report, "version", any_text(grn_version()));
     put(report, "name", any_text(file_name(call->operands[0])));
     put(report, "scoring", any_text(scoring_flags(call)));
-    protect(call, provenance);
     check_outputs(call);
     if (provenance)
         put(report, "provenance", json_incref(read_json(provenance)));
