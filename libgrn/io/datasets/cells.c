@@ -106,7 +106,10 @@ grn_status grn_text_columns_write(grn_writer *writer, const grn_text_column *col
 {
     for (int64_t row = -1; row < rows; row++) {
         for (const grn_text_column *column = columns; column < columns + count; column++)
-            grn_write_text(writer, row < 0 ? column->heading : column->texts[row]);
+            if (row < 0 || column == columns) /* names */
+                grn_write_text(writer, row < 0 ? column->heading : column->texts[row]);
+            else
+                grn_write_cell(writer, column->texts[row]);
         GRN_TRY(grn_writer_end_row(writer));
     }
     return GRN_OK;
