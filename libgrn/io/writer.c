@@ -194,16 +194,20 @@ void grn_write_text(grn_writer *writer, const char *text)
     put(writer, '"');
 }
 
+static void write_unquoted(grn_writer *writer, const char *text)
+{
+    start_field(writer);
+    grn_write_raw(writer, text);
+}
+
 void grn_write_cell(grn_writer *writer, const char *text)
 {
     double value;
-    if (strcmp(text, "+") != 0 && strcmp(text, "-") != 0 &&
-        (grn_needs_quotes(text) || !grn_number_parse(writer->ctx, text, '.', &value))) {
+    if (strcmp(text, "+") == 0 || strcmp(text, "-") == 0 ||
+        (!grn_needs_quotes(text) && grn_number_parse(writer->ctx, text, '.', &value)))
+        write_unquoted(writer, text);
+    else
         grn_write_text(writer, text);
-        return;
-    }
-    start_field(writer);
-    grn_write_raw(writer, text);
 }
 
 void grn_write_number(grn_writer *writer, double value)
@@ -249,6 +253,18 @@ grn_status grn_context_write_text(grn_context *context, const char *path, const 
     return grn_writer_commit(writer);
 }
 
+/* So that cut and awk see a label such as "T cell, naive" as it is. A spreadsheet may split at
+ * commas and semicolons too, so no formula may follow one. */
+static bool is_plain_between_tabs(const char *text)
+{
+    if (*text == '#' || strpbrk(text, "\t\r\n\"") || grn_is_formula(text))
+        return false;
+    while ((text = strpbrk(text, ",;")))
+        if (grn_is_formula(++text))
+            return false;
+    return true;
+}
+
 grn_status grn_context_write_table(grn_context *context, const char *path, const char *const *cells,
                                    int64_t cell_count, int64_t width)
 {
@@ -260,7 +276,10 @@ grn_status grn_context_write_table(grn_context *context, const char *path, const
     grn_writer *writer;
     GRN_TRY(grn_writer_open(&pool, path, &writer));
     for (int64_t cell = 0; cell < cell_count; cell++) {
-        grn_write_cell(writer, cells[cell]);
+        if (writer->separator == '\t' && width > 1 && is_plain_between_tabs(cells[cell]))
+            write_unquoted(writer, cells[cell]);
+        else
+            grn_write_cell(writer, cells[cell]);
         if ((cell + 1) % width == 0)
             GRN_TRY(grn_writer_end_row(writer));
     }

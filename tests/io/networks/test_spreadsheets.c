@@ -90,6 +90,8 @@ START_TEST(a_hosts_table_is_written_as_ours_are)
     const char *const *cells = LIST("name", "value", "=A", "-2e-3", "B C", "-");
     OK(grn_context_write_table(ctx, path_to("own.csv"), cells, 6, 2));
     SAME_TEXT(read_file(path_to("own.csv")), "name,value\n\"'=A\",-2e-3\n\"B C\",-\n");
+    OK(grn_context_write_table(ctx, path_to("own"), LIST("T, naive", "a; =b", "=A", "-1"), 4, 2));
+    SAME_TEXT(read_file(path_to("own")), "T, naive\t\"a; =b\"\n\"'=A\"\t-1\n");
     FAILS(grn_context_write_table(ctx, path_to("own.csv"), cells, 5, 2), GRN_ERROR_ARGUMENT, "");
 }
 END_TEST
