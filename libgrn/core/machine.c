@@ -99,21 +99,22 @@ int64_t grn_machine_memory(void)
     return physical > 0 ? GRN_MIN(physical, limit) : limit;
 }
 
+/* `field` is where statm counts the pages that the limit is on. */
+static int64_t left_under(struct rlimit limit, int field)
+{
+    if (limit.rlim_cur >= INT64_MAX)
+        return INT64_MAX;
+    const int64_t used = read_field("/proc/self", "statm", field) * getpagesize();
+    return GRN_MAX((int64_t)limit.rlim_cur - used, 0);
+}
+
 int64_t grn_address_space_left(void)
 {
-    static const struct {
-        __typeof__(RLIMIT_AS) resource;
-        int field; /* where statm counts its pages */
-    } limits[] = {{RLIMIT_AS, 0}, {RLIMIT_DATA, 5}};
-    int64_t left = INT64_MAX;
-    for (int64_t i = 0; i < GRN_COUNT(limits); i++) {
-        struct rlimit limit;
-        if (getrlimit(limits[i].resource, &limit) != 0 || limit.rlim_cur >= INT64_MAX)
-            continue;
-        const int64_t used = read_field("/proc/self", "statm", limits[i].field) * getpagesize();
-        left = GRN_MIN(left, (int64_t)limit.rlim_cur - used);
-    }
-    return GRN_MAX(left, 0);
+    struct rlimit space, data;
+    if (getrlimit(RLIMIT_AS, &space) != 0 || getrlimit(RLIMIT_DATA, &data) != 0)
+        return INT64_MAX;
+    const int64_t of_space = left_under(space, 0), of_data = left_under(data, 5);
+    return GRN_MIN(of_space, of_data);
 }
 
 bool grn_can_map(int64_t bytes)
