@@ -1,6 +1,8 @@
 sources += files(
   'columns.c',
+  'destination.c',
   'folder.c',
+  'formulas.c',
   'gene_list.c',
   'gene_sets.c',
   'grid.c',
