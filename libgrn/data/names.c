@@ -80,6 +80,8 @@ static void index_item(grn_names *names, int64_t index)
     int32_t *slot = slot_for(names, names->items[index]);
     if (!*slot)
         *slot = (int32_t)index + 1;
+    else if (!names->first_repeat)
+        names->first_repeat = index;
 }
 
 static grn_status resize_index(grn_names *names, int64_t slot_count)
@@ -216,10 +218,7 @@ grn_status grn_names_sorted(grn_pool *pool, const grn_names *names, int64_t **or
 
 int64_t grn_names_repeat(const grn_names *names)
 {
-    for (int64_t i = 0; i < names->count; i++)
-        if (grn_names_find(names, names->items[i]) != i)
-            return i;
-    return -1;
+    return names->first_repeat ? names->first_repeat : -1;
 }
 
 grn_status grn_names_check_distinct(grn_context *ctx, const grn_names *names, const char *kind)

@@ -14,6 +14,7 @@ typedef struct grn_names {
     int64_t slot_count;
     struct grn_name_key *keys; /* by item */
     int64_t key_capacity;
+    int64_t first_repeat; /* its place, which cannot be 0; or 0 */
 } grn_names;
 
 GRN_MUST_CHECK grn_status grn_names_new(grn_pool *pool, grn_names **names);
