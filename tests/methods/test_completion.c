@@ -10,20 +10,9 @@ static const double *completed(grn_dataset *data, const double *prior)
     return signed_scores(infer("auto", NULL, data));
 }
 
-/* The average precision of the pairs that are not left out. */
 static double precision_of(const double *scores, const regulons *truth, const double *left_out)
 {
-    grn_entry *pairs = zeroed(PAIRS, sizeof *pairs);
-    int64_t count = 0;
-    double found = 0, sum = 0;
-    for (int64_t pair = 0; pair < PAIRS; pair++)
-        if (!left_out || left_out[pair] == 0)
-            pairs[count++] = (grn_entry){fabs(scores[pair]), pair};
-    OK(grn_sort_descending(ctx, pairs, count));
-    for (int64_t rank = 0; rank < count; rank++)
-        if (truth->effects[pairs[rank].index] != 0)
-            sum += ++found / (double)(rank + 1);
-    return sum / found;
+    return average_precision(scores, truth->effects, left_out, PAIRS);
 }
 
 /* How often a known edge that is among `better` outranks one that is not. */
@@ -179,7 +168,7 @@ START_TEST(a_known_sign_that_the_other_targets_contradict_is_withdrawn)
         kept[right[pair] != 0] += network->signs[pair] * prior[pair] > 0;
     }
     EXPECT(kept[0] < 0.2 * given[0] && kept[1] > 0.98 * given[1]);
-    EXPECT(auroc_of(network->scores, prior, right) > 0.55);
+    EXPECT(auroc_of(network->scores, prior, right) > 0.75);
 }
 END_TEST
 

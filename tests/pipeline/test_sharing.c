@@ -2,6 +2,7 @@
 #include "data/network.h"
 #include "job/job.h"
 #include "support/counting.h"
+#include "support/counts.h"
 
 enum {
     GROUPS = 5,
@@ -28,16 +29,6 @@ static double draw_effect(int64_t pair)
     return grn_random_below(&seeded, 2) ? size : -size;
 }
 
-static double draw_count(double mean)
-{
-    int count = -1;
-    while (mean >= 0) {
-        mean += log(1 - grn_random_uniform(&seeded));
-        count++;
-    }
-    return count;
-}
-
 static void draw_study(study *made)
 {
     const int64_t samples = GROUPS * made->size;
@@ -57,7 +48,7 @@ static void draw_study(study *made)
         for (int64_t gene = 0; gene < GENES; gene++) {
             double *value = &values[gene * samples + s];
             *value += made->offset * offsets[g * GENES + gene];
-            *value = made->cells ? draw_count(exp(1 + *value / 2)) : *value;
+            *value = made->cells ? draw_poisson(exp(1 + *value / 2)) : *value;
         }
     }
 }
@@ -118,19 +109,10 @@ static const grn_network *network_at(const grn_result *result, int64_t group)
 static double precision_of(const grn_result *result, const study *made)
 {
     double mean = 0;
-    for (int g = 0; g < GROUPS; g++) {
-        const double *scores = signed_scores(network_at(result, g));
-        grn_entry pairs[PAIRS];
-        double found = 0, sum = 0;
-        for (int64_t pair = 0; pair < PAIRS; pair++)
-            pairs[pair] = (grn_entry){fabs(scores[pair]), pair};
-        OK(grn_sort_descending(ctx, pairs, PAIRS));
-        for (int rank = 0; rank < PAIRS; rank++)
-            if (made->truths[g][pairs[rank].index] != 0)
-                sum += ++found / (rank + 1);
-        mean += sum / found / GROUPS;
-    }
-    return mean;
+    for (int g = 0; g < GROUPS; g++)
+        mean +=
+            average_precision(signed_scores(network_at(result, g)), made->truths[g], NULL, PAIRS);
+    return mean / GROUPS;
 }
 
 static const double *rates_of(const grn_network *network)
@@ -257,7 +239,7 @@ START_TEST(neither_order_nor_samples_in_no_group_change_a_network)
     const grn_result *forward = shared(dataset_in_order(&made, "0123-"));
     for (int64_t gene = 0; gene < GENES; gene++)
         for (int64_t s = samples - made.size; s < samples; s++)
-            made.values[gene * samples + s] = draw_count(1);
+            made.values[gene * samples + s] = draw_poisson(1);
     OK(grn_context_set_threads(ctx, 3));
     const grn_result *backward = shared(dataset_in_order(&made, "3210-"));
     for (int g = 0; g < 4; g++)
@@ -343,7 +325,7 @@ START_TEST(memory_stays_within_the_plan_and_does_not_follow_the_groups)
     OK(grn_context_set_threads(ctx, 1));
     double *values = zeroed((int64_t)MANY_GENES * SAMPLES, sizeof *values), types[SAMPLES];
     for (int i = 0; i < MANY_GENES * SAMPLES; i++)
-        values[i] = draw_count(1);
+        values[i] = draw_poisson(1);
     for (int s = 0; s < SAMPLES; s++)
         types[s] = s % MANY_GROUPS;
     grn_dataset *data = dense_data(MANY_GENES, SAMPLES, values);

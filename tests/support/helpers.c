@@ -2,6 +2,7 @@
 #include <stdarg.h>
 #include <sys/stat.h>
 
+#include "core/order.h"
 #include "data/rows.h"
 #include "stats/gsl.h"
 #include "support/support.h"
@@ -274,6 +275,22 @@ const char *as_text(const grn_network *network)
 {
     OK(grn_network_write(network, path_to("as_text.tsv"), "tsv", 0));
     return read_file(path_to("as_text.tsv"));
+}
+
+double average_precision(const double *scores, const double *truth, const double *left_out,
+                         int64_t pairs)
+{
+    grn_entry *ranked = zeroed(pairs, sizeof *ranked);
+    int64_t count = 0;
+    double found = 0, sum = 0;
+    for (int64_t pair = 0; pair < pairs; pair++)
+        if (!left_out || left_out[pair] == 0)
+            ranked[count++] = (grn_entry){fabs(scores[pair]), pair};
+    OK(grn_sort_descending(ctx, ranked, count));
+    for (int64_t rank = 0; rank < count; rank++)
+        if (truth[ranked[rank].index] != 0)
+            sum += ++found / (double)(rank + 1);
+    return sum / found;
 }
 
 /* AVX-512's vector width in ordinary instructions, so that any machine tests that layout. */

@@ -1,4 +1,5 @@
-/* The main function of every suite, its fixture, and the assertions. */
+/* The main function of every suite, its fixture, and the assertions. An argument narrows the suite
+ * to the tests whose names contain it. */
 #include <ftw.h>
 #include <stdarg.h>
 #include <unistd.h>
@@ -15,6 +16,7 @@ grn_pool pool;
 grn_random seeded;
 char logged[LOG_SIZE];
 static char folder[4096];
+static const char *wanted;
 
 void fail_at(const char *file, int line, const char *format, ...)
 {
@@ -90,12 +92,13 @@ static void tear_down(void)
 void add_test_list(TCase *tests, const TTest *const *list)
 {
     for (; *list; list++)
-        tcase_add_test(tests, *list);
+        if (strstr((*list)->name, wanted))
+            tcase_add_test(tests, *list);
 }
 
 int main(int argc, char **argv)
 {
-    (void)argc;
+    wanted = argc > 1 ? argv[1] : "";
     Suite *suite = suite_create(basename(argv[0]));
     TCase *tests = tcase_create("all");
     tcase_add_checked_fixture(tests, set_up, tear_down);

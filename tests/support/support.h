@@ -25,11 +25,14 @@ void add_test_list(TCase *tests, const TTest *const *list);
         add_test_list(tests, (const TTest *const[]){__VA_ARGS__, NULL});                           \
     }
 
-/* For a suite's last tests, if they only measure and take too long under a sanitizer. */
+/* For what takes too long under a sanitizer: a suite's last tests, if they only measure, and the
+ * size of an input, if a smaller one takes the same paths. */
 #ifdef GRN_SANITIZED
 #define UNLESS_SANITIZED(test) ((void)(test), NULL)
+#define SIZED(plain, sanitized) sanitized
 #else
 #define UNLESS_SANITIZED(test) test
+#define SIZED(plain, sanitized) plain
 #endif
 
 /* Check's own assertions write to a file even when they pass, which is too slow for loops. */
@@ -91,6 +94,9 @@ double score_of(const grn_network *network, const char *regulator, const char *t
 int sign_of(const grn_network *network, const char *regulator, const char *target);
 const char *as_text(const grn_network *network);
 double *signed_scores(const grn_network *network); /* of every pair, by target */
+/* Of pairs ranked by the size of their scores, but for any that are nonzero in `left_out`. */
+double average_precision(const double *scores, const double *truth, const double *left_out,
+                         int64_t pairs);
 
 /* Compares scores with their signs, for the pairs of `actual`. */
 void expect_same_network(const grn_network *actual, const grn_network *expected, double tolerance);
