@@ -3,8 +3,8 @@
 #include "support/counting.h"
 
 enum {
-    GENES = 30000,
-    EDGES = 300000,
+    GENES = SIZED(30000, 3000),
+    EDGES = SIZED(300000, 30000),
     ALLOWED = 150 * 1000 * 1000
 };
 
@@ -81,7 +81,7 @@ START_TEST(scoring_follows_the_edges)
                     LIST("rule", flags & 1 ? "dream5" : "dream4", "all-pairs",
                          flags & 2 ? "true" : "false", "undirected", flags & 4 ? "true" : "false"));
         OK(grn_scorer_run(scorer, network, gold));
-        EXPECT(grn_scorer_measure(scorer, "pairs") > 4e8);
+        EXPECT(grn_scorer_measure(scorer, "pairs") > 4.0 * GENES * GENES / 9);
     }
     EXPECT(peak < ALLOWED);
 }
@@ -156,5 +156,5 @@ START_TEST(a_limit_past_the_edges_takes_no_memory)
 END_TEST
 
 SUITE(reading_and_filtering_follow_the_edges, combining_follows_the_edges,
-      scoring_follows_the_edges, estimates_bound_what_sinks_and_rules_hold,
-      a_limit_past_the_edges_takes_no_memory)
+      scoring_follows_the_edges, a_limit_past_the_edges_takes_no_memory,
+      UNLESS_SANITIZED(estimates_bound_what_sinks_and_rules_hold))

@@ -6,10 +6,21 @@
 #include "data/network.h"
 #include "support/support.h"
 
-static const grn_dataset *experiment(void)
+static const grn_dataset *experiment_on(const char *genes)
 {
     return simulate(
-        LIST("genes", "70", "links", "2", "series", "1", "points", "5", "knockdowns", "0"), NULL);
+        LIST("genes", genes, "links", "2", "series", "1", "points", "5", "knockdowns", "0"), NULL);
+}
+
+static const grn_dataset *experiment(void)
+{
+    return experiment_on("70");
+}
+
+/* No option shortens auto's search. */
+static const grn_dataset *experiment_for(const char *method)
+{
+    return strcmp(method, "auto") == 0 ? experiment_on(SIZED("70", "16")) : experiment();
 }
 
 static const grn_ranker *quick_ranker(const char *method)
@@ -60,8 +71,8 @@ static grn_status receive(void *user, grn_job *job)
 
 START_TEST(processes_share_any_method)
 {
-    const grn_dataset *data = experiment();
     for (int64_t i = 0; plain_method(i); i++) {
+        const grn_dataset *data = experiment_for(plain_method(i));
         grn_job *job = new_job(quick_ranker(plain_method(i)), data);
         const char *expected = text_of_run(job);
         mailbox *mail = zeroed(1, sizeof *mail);
@@ -303,8 +314,8 @@ END_TEST
 
 START_TEST(any_method_has_a_dry_run)
 {
-    const grn_dataset *data = experiment();
     for (int64_t i = 0; plain_method(i); i++) {
+        const grn_dataset *data = experiment_for(plain_method(i));
         double running = 0, writing = 0;
         OK(grn_job_forecast(new_job(quick_ranker(plain_method(i)), data), &running, &writing));
         EXPECT(running > 0 && writing > 0);

@@ -103,7 +103,7 @@ START_TEST(so_do_their_variants)
         expect_limits_to_hold(new_ranker(variants[i][0], variants[i] + 1), data, i);
     /* auto takes whitened for these. */
     expect_limits_to_hold(new_ranker("auto", NULL),
-                          generate("slc", LIST("genes", "20", "links", "2"), NULL), 1);
+                          generate("slc", LIST("genes", SIZED("20", "16"), "links", "2"), NULL), 1);
     CONTAINS(logged, "whitened");
 }
 END_TEST

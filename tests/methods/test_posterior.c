@@ -190,6 +190,6 @@ END_TEST
 SUITE(a_known_law_gets_its_edges_signs_and_shares,
       the_false_discovery_rate_is_the_mean_chance_of_error, a_prior_raises_the_odds_or_is_a_mask,
       activities_find_the_targets_that_a_prior_left_out,
-      auto_leaves_posterior_where_the_sparse_model_does_not_fit,
       a_saved_model_joins_the_effects_of_single_knockouts,
+      UNLESS_SANITIZED(auto_leaves_posterior_where_the_sparse_model_does_not_fit),
       UNLESS_SANITIZED(auto_is_no_worse_than_mcz_or_forest_on_fresh_simulations))

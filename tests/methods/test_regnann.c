@@ -91,7 +91,7 @@ END_TEST
 START_TEST(condensed_follows_online_on_few_samples_many_outputs_and_few_epochs)
 {
     compare_trainers(awkward_data(0, 50, 5), "1000");
-    compare_trainers(awkward_data(0, 4001, 8), "100");
+    compare_trainers(awkward_data(0, SIZED(4001, 401), 8), "100");
     compare_trainers(awkward_data(0, 50, 60), "10");
 }
 END_TEST
@@ -174,8 +174,8 @@ START_TEST(slc_links_are_found_alike_on_any_threads_and_kernels)
 END_TEST
 
 SUITE(true_links_of_the_toy_motifs_score_highest, a_noiseless_law_is_learnt_with_its_sign,
-      condensed_follows_online_on_binary_tied_and_mostly_zero_genes,
       condensed_follows_online_on_few_samples_many_outputs_and_few_epochs,
       unrelated_genes_that_are_mostly_zero_are_not_linked,
       scores_stay_from_0_to_1_under_extreme_settings, restarts_vote,
-      slc_links_are_found_alike_on_any_threads_and_kernels)
+      slc_links_are_found_alike_on_any_threads_and_kernels,
+      UNLESS_SANITIZED(condensed_follows_online_on_binary_tied_and_mostly_zero_genes))

@@ -45,7 +45,7 @@ static const char *outline(const grn_result *result)
 
 static grn_dataset *without_a_direction(void)
 {
-    return generate("slc", LIST("genes", "20", "links", "2"), NULL);
+    return generate("slc", LIST("genes", SIZED("20", "16"), "links", "2"), NULL);
 }
 
 /* Five conditions that move every gene, four times each. */
@@ -54,7 +54,7 @@ static grn_dataset *with_replicates(void)
     double *x = normals(2000), *levels = normals(500);
     for (int i = 0; i < 2000; i++)
         x[i] = levels[i / 4] + 0.3 * x[i];
-    return dense_data(100, 20, x);
+    return dense_data(SIZED(100, 30), 20, x);
 }
 
 START_TEST(pipelines_and_resampling_are_one_graph)

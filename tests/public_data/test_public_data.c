@@ -176,10 +176,10 @@ void add_tests(TCase *tests)
         (void)fflush(stdout);
         _exit(SKIPPED);
     }
-    add_test_list(tests, (const TTest *const[]){
-                             mcz_and_tlclr_equal_the_reference_on_every_target,
-                             dream4_areas_match_an_independent_implementation,
-                             mi_clr_and_aracne_equal_minet, dream5_gives_the_published_figures,
-                             double_knockouts_are_predicted, dream3_folders_read_whole,
-                             project_folders_read_whole, NULL});
+    add_test_list(
+        tests, (const TTest *const[]){
+                   mcz_and_tlclr_equal_the_reference_on_every_target, mi_clr_and_aracne_equal_minet,
+                   dream5_gives_the_published_figures, double_knockouts_are_predicted,
+                   dream3_folders_read_whole, project_folders_read_whole,
+                   UNLESS_SANITIZED(dream4_areas_match_an_independent_implementation), NULL});
 }
