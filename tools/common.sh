@@ -53,10 +53,13 @@ build() {
 
 # Usage: run_tests FOLDER [MESON TEST OPTION]...
 run_tests() {
-    local folder=$1 data
+    local folder=$1 data scratch=/tmp
     shift
     data=$(realpath -m "${GRN_TEST_DATA:-../shared}")
-    GRN_TEST_DATA=$data meson test -C "$folder" --no-rebuild --print-errorlogs "$@"
+    # The tests replace many small files, and on a disk each of those waits for a write.
+    [[ -w /dev/shm ]] && (($(df --output=avail /dev/shm | tail -n 1) > 2000000)) && scratch=/dev/shm
+    GRN_TEST_DATA=$data TMPDIR=${TMPDIR:-$scratch} \
+        meson test -C "$folder" --no-rebuild --print-errorlogs "$@"
 }
 
 # Puts the Python tools of the benchmark and of the checks in build-python/bin. Arguments go to pip.
