@@ -31,10 +31,9 @@ if host_machine.cpu_family() == 'x86_64'
   ]
 endif
 
-# Coverage is measured only in libgrn/. Elsewhere, threads would contend for counters to no purpose.
-uncounted = cc.get_supported_arguments('-fno-coverage-mapping', '-fno-profile-instr-generate')
 # For builds that only test. Each copy of the perceptron's step would take them seconds to compile.
 no_forced_inlining = ['-Dalways_inline=unused']
+sanitized = get_option('b_sanitize') != 'none'
 
 kernel_libraries = []
 foreach target : kernel_targets
@@ -46,11 +45,10 @@ foreach target : kernel_targets
       '-DGRN_VECTOR_BYTES=@0@'.format(target[1]),
       '-ffp-contract=fast',
       target[2],
-      uncounted,
-      get_option('b_sanitize') != 'none' ? no_forced_inlining : [],
+      sanitized ? no_forced_inlining : [],
     ],
     include_directories: private_include,
     gnu_symbol_visibility: 'hidden',
-    override_options: get_option('b_sanitize') != 'none' ? ['optimization=2'] : [],
+    override_options: sanitized ? ['optimization=2'] : [],
   )
 endforeach

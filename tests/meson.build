@@ -2,6 +2,8 @@ test_include = [private_include, include_directories('.')]
 # To optimise the tests' own code further, or to link with ld.bfd, takes longer than to run them.
 test_options = ['optimization=1']
 quick_linker = cc.get_linker_id() == 'ld.bfd' ? cc.get_supported_link_arguments('-fuse-ld=gold') : []
+# Coverage is of the library alone.
+uncounted = cc.get_supported_arguments('-fno-coverage-mapping', '-fno-profile-instr-generate')
 
 # AVX-512's vector width in ordinary instructions, so that any machine tests that layout.
 wide_kernels = static_library(
@@ -12,7 +14,6 @@ wide_kernels = static_library(
     '-DGRN_VECTOR_BYTES=64',
     cc.get_supported_arguments('-Wno-psabi'),
     no_forced_inlining,
-    uncounted,
   ],
   include_directories: private_include,
   override_options: test_options,
