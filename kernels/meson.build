@@ -31,6 +31,10 @@ if host_machine.cpu_family() == 'x86_64'
   ]
 endif
 
+# For builds that only test. Each copy of the perceptron's step would take them seconds to compile.
+no_forced_inlining = ['-Dalways_inline=unused']
+sanitized = get_option('b_sanitize') != 'none'
+
 kernel_libraries = []
 foreach target : kernel_targets
   kernel_libraries += static_library(
@@ -41,8 +45,10 @@ foreach target : kernel_targets
       '-DGRN_VECTOR_BYTES=@0@'.format(target[1]),
       '-ffp-contract=fast',
       target[2],
+      sanitized ? no_forced_inlining : [],
     ],
     include_directories: private_include,
     gnu_symbol_visibility: 'hidden',
+    override_options: sanitized ? ['optimization=2'] : [],
   )
 endforeach
