@@ -11,11 +11,23 @@ enum {
     NUMBERS_COUNTED = 10
 };
 
-static const char *first_names(word_list names)
+/* How many names there are, and the first few. */
+typedef struct {
+    word_list shown;
+    int64_t count;
+} tally;
+
+static void count_name(tally *names, const char *name)
 {
-    const bool more = names.count > NAMES_SHOWN;
-    names.count = more ? NAMES_SHOWN : names.count;
-    return names.count ? text_of(" (%s%s)", joined(names, ", "), more ? ", ..." : "") : "";
+    if (names->count++ < NAMES_SHOWN)
+        add_word(&names->shown, name);
+}
+
+static const char *first_names(tally names)
+{
+    return names.count ? text_of(" (%s%s)", joined(names.shown, ", "),
+                                 names.count > NAMES_SHOWN ? ", ..." : "")
+                       : "";
 }
 
 static void print_count(const char *what, int64_t count, const char *remark)
@@ -35,13 +47,13 @@ static void print_genes(const grn_dataset *data)
 {
     const int64_t count = grn_dataset_gene_count(data);
     bool *is_constant = allocate(count, sizeof *is_constant);
-    word_list genes = {0}, constant = {0}, unmeasured = {0};
+    tally genes = {0}, constant = {0}, unmeasured = {0};
     check(grn_dataset_find_constant_genes(data, is_constant));
     for (int64_t gene = 0; gene < count; gene++) {
-        add_word(gene < count - grn_dataset_unmeasured_count(data) ? &genes : &unmeasured,
-                 grn_dataset_gene_name(data, gene));
+        count_name(gene < count - grn_dataset_unmeasured_count(data) ? &genes : &unmeasured,
+                   grn_dataset_gene_name(data, gene));
         if (is_constant[gene])
-            add_word(&constant, grn_dataset_gene_name(data, gene));
+            count_name(&constant, grn_dataset_gene_name(data, gene));
     }
     print_count("genes", genes.count, first_names(genes));
     if (unmeasured.count)
@@ -62,9 +74,9 @@ static void print_samples(const grn_dataset *data)
                                         [GRN_SAMPLE_KNOCKDOWN] = "knock-downs",
                                         [GRN_SAMPLE_OVEREXPRESSION] = "over-expressions",
                                         [GRN_SAMPLE_IN_SERIES] = "samples in series"};
-    word_list samples = {0};
+    tally samples = {0};
     for (int64_t s = 0; s <= NAMES_SHOWN && grn_dataset_sample_name(data, s); s++)
-        add_word(&samples, grn_dataset_sample_name(data, s));
+        count_name(&samples, grn_dataset_sample_name(data, s));
     print_count("samples", grn_dataset_sample_count(data), first_names(samples));
     for (grn_sample_kind kind = 0; kind <= GRN_SAMPLE_IN_SERIES; kind++)
         print_count(kinds[kind], grn_dataset_kind_count(data, kind), "");
@@ -92,11 +104,12 @@ static const char *summarise_texts(const grn_dataset *data, grn_axis axis, int64
         *present += texts[*present] != NULL;
     }
     qsort(texts, (size_t)*present, sizeof *texts, compare_texts);
-    word_list distinct = {0}, counted = {0};
+    tally distinct = {0};
+    word_list counted = {0};
     for (int64_t start = 0, end = 0; start < *present; start = end) {
         while (end < *present && strcmp(texts[end], texts[start]) == 0)
             end++;
-        add_word(&distinct, texts[start]);
+        count_name(&distinct, texts[start]);
         if (distinct.count <= VALUES_COUNTED)
             add_word(&counted, text_of("%s (%lld)", texts[start], (long long)(end - start)));
     }
