@@ -8,6 +8,11 @@
 
 #include "core/text.h"
 
+enum {
+    SMALLEST_USER_BLOCK =
+        512 /* which may come before HDF5's signature; others are twice as large */
+};
+
 /* A pipe is not looked at, since what was read from it would be lost. */
 static bool is_hdf5(const char *path)
 {
@@ -18,8 +23,11 @@ static bool is_hdf5(const char *path)
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return false;
-    const bool found =
-        pread(descriptor, start, sizeof start - 1, 0) > 0 && strcmp(start, GRN_HDF5_MAGIC) == 0;
+    bool found = false;
+    for (off_t place = 0; !found && place < status.st_size;
+         place = GRN_MAX(2 * place, SMALLEST_USER_BLOCK))
+        found = pread(descriptor, start, sizeof start - 1, place) > 0 &&
+                strcmp(start, GRN_HDF5_MAGIC) == 0;
     close(descriptor);
     return found;
 }

@@ -4,30 +4,39 @@
 
 static const char GENE_TYPE[] = "gene-expression";
 
-/* Antibodies, guides and peaks are left out, if the file tells them from genes. */
+bool grn_has_gene_type(const grn_names *types)
+{
+    for (int64_t i = 0; i < types->count; i++)
+        if (grn_text_is(types->items[i], GENE_TYPE))
+            return true;
+    return false;
+}
+
+/* Antibodies, guides and peaks are left out, if the file tells them from genes. Joining data sets
+ * leaves no type to the genes that some of them lack. */
 static grn_status place_features(grn_reading *reading, const grn_names *types, int64_t count)
 {
+    const bool tells_genes = types && grn_has_gene_type(types);
     int64_t *places, genes = 0;
     grn_names *others;
     grn_examples kinds = {0};
     GRN_NEW(reading->pool, places, count);
     GRN_TRY(grn_names_new(reading->pool, &others));
     for (int64_t i = 0; i < count; i++) {
-        const bool is_gene = !types || grn_text_is(types->items[i], GENE_TYPE);
-        places[i] = is_gene ? genes++ : -1;
-        if (!is_gene)
+        const bool is_other =
+            types && !grn_is_missing(types->items[i]) && !grn_text_is(types->items[i], GENE_TYPE);
+        places[i] = is_other && tells_genes ? -1 : genes++;
+        if (is_other)
             GRN_TRY(grn_names_intern(others, types->items[i], NULL));
     }
     reading->places = places;
     for (int64_t i = 0; i < others->count; i++)
         grn_examples_add(&kinds, others->items[i]);
-    for (int64_t i = 0; genes == 0 && i < count; i++)
-        places[i] = i;
-    if (genes == 0)
+    if (!tells_genes && kinds.count)
         grn_log(reading->pool->ctx, GRN_LOG_WARNING,
                 "%s: no feature has the type Gene Expression, so all are used: %s", reading->path,
                 kinds.text);
-    if (genes == 0 || genes == count)
+    if (genes == count)
         return GRN_OK;
     grn_log(reading->pool->ctx, GRN_LOG_NOTE,
             "%s: %lld of %lld features are not Gene Expression, and are left out: %s",
@@ -112,7 +121,8 @@ static grn_status add_ids(grn_reading *reading, const grn_names *all_ids)
 grn_status grn_name_features(grn_reading *reading, grn_features features)
 {
     const bool both = features.symbols && features.ids;
-    const bool by_id = both ? reading->request->by_id : !features.symbols;
+    const bool by_id =
+        both ? reading->request->by_id && !*reading->request->gene_column : !features.symbols;
     const grn_names *chosen = by_id ? features.ids : features.symbols;
     grn_names *genes;
     GRN_TRY(place_features(reading, features.types, chosen->count));
@@ -123,34 +133,13 @@ grn_status grn_name_features(grn_reading *reading, grn_features features)
                                                                        : chosen->items[i]));
     reading->genes = genes;
     GRN_TRY(move_annotations(reading, reading->places, chosen->count, genes->count));
-    if (!both)
-        return GRN_OK;
-    GRN_TRY(GRN_READING_FACT(reading, "gene names", "%s, such as %s", by_id ? "ids" : "symbols",
-                             genes->items[0]));
-    return by_id || reading->request->duplicates != GRN_DUPLICATES_ERROR
+    const char *column = reading->request->gene_column, *kind = by_id ? "ids" : "symbols";
+    if (both || *column)
+        GRN_TRY(GRN_READING_FACT(reading, "gene names", "%s, such as %s", *column ? column : kind,
+                                 genes->items[0]));
+    return !both || by_id || reading->request->duplicates != GRN_DUPLICATES_ERROR
                ? GRN_OK
                : add_ids(reading, features.ids);
-}
-
-static grn_status annotate_genes(grn_reading *reading, const char *name, const grn_names *texts)
-{
-    const grn_annotation *column;
-    GRN_TRY(grn_annotation_of_texts(reading->pool, name, texts->items, texts->count, &column));
-    return grn_annotations_put(reading->pool, &reading->annotations[GRN_AXIS_GENES], column);
-}
-
-grn_status grn_name_tenx_features(grn_reading *reading, grn_features features)
-{
-    bool differ = false;
-    for (int64_t i = 0; features.symbols && !differ && i < features.ids->count; i++)
-        differ = strcmp(features.symbols->items[i], features.ids->items[i]) != 0;
-    if (differ && reading->request->by_id)
-        GRN_TRY(annotate_genes(reading, "gene_symbols", features.symbols));
-    else if (differ)
-        GRN_TRY(annotate_genes(reading, "gene_ids", features.ids));
-    if (features.types)
-        GRN_TRY(annotate_genes(reading, "feature_types", features.types));
-    return grn_name_features(reading, features);
 }
 
 static grn_status refuse_repeat(const grn_reading *reading, int64_t repeat)

@@ -9,13 +9,12 @@ typedef struct grn_features {
     const grn_names *symbols, *ids, *types;
 } grn_features;
 
+/* Whether any of these types is that of genes. */
+bool grn_has_gene_type(const grn_names *types);
+
 /* Sets the reading's genes, and the place of each feature among them. The features' annotations
  * become those of the genes. */
 GRN_MUST_CHECK grn_status grn_name_features(grn_reading *reading, grn_features features);
-
-/* The same for 10x's lists, which always have ids. Those that do not name the genes become
- * annotations, under the names that Scanpy gives them. */
-GRN_MUST_CHECK grn_status grn_name_tenx_features(grn_reading *reading, grn_features features);
 
 /* Does what the option `duplicates` says. Fails on a gene with no name. */
 GRN_MUST_CHECK grn_status grn_resolve_duplicates(grn_reading *reading);

@@ -4,6 +4,7 @@ sources += files(
   'foreign_sheets.c',
   'formats.c',
   'gct.c',
+  'gene_naming.c',
   'gene_sheet.c',
   'genes.c',
   'geo.c',
@@ -30,9 +31,13 @@ if hdf5_dep.found()
   sources += files(
     'hdf5/anndata.c',
     'hdf5/columns.c',
+    'hdf5/frames.c',
+    'hdf5/h5_calls.c',
     'hdf5/h5_io.c',
     'hdf5/layouts.c',
     'hdf5/loom.c',
+    'hdf5/members.c',
+    'hdf5/mudata.c',
     'hdf5/tenx.c',
   )
 else

@@ -2,6 +2,8 @@
 #ifndef GRN_IO_DATASETS_READING_H
 #define GRN_IO_DATASETS_READING_H
 
+#include <grn/reader.h>
+
 #include "io/datasets/rearrange.h"
 #include "io/table.h"
 
@@ -36,6 +38,8 @@ typedef struct grn_request {
     bool prefers_counts, by_id, dense;
     const grn_names *regulators, *targets, *samples; /* any may be NULL */
     grn_orientation folder_orientation;              /* that its kind of folder has */
+    grn_watch_fn watch;                              /* or NULL */
+    void *watch_user;
 } grn_request;
 
 typedef struct grn_reading {

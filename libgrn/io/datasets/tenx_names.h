@@ -2,7 +2,7 @@
 #ifndef GRN_IO_DATASETS_TENX_NAMES_H
 #define GRN_IO_DATASETS_TENX_NAMES_H
 
-#include "io/datasets/genes.h"
+#include "io/datasets/gene_naming.h"
 
 /* Their names are the matrix file's, with features, genes or barcodes for the word matrix. A list
  * that is not there is left NULL. */

@@ -1,157 +1,35 @@
-/* AnnData: cells x genes in X, with the data frames obs and var. Before version 0.7 a data frame
- * was an array of records, and until 0.8 categories were kept apart from their column. */
-#include "io/datasets/hdf5/columns.h"
+/* AnnData: cells x genes in X, with the data frames obs and var. */
+#include "io/datasets/hdf5/frames.h"
 #include "io/datasets/hdf5/layouts.h"
 
-/* The lists that make up a column. A categorical one has codes, and a nullable one a mask. */
-typedef struct {
-    grn_h5 values, codes, mask;
-} stored_column;
-
-static grn_status find_old_categories(const grn_h5 *root, const grn_h5 *frame, const grn_h5 *column,
-                                      grn_h5 *categories)
-{
-    grn_h5 store;
-    char name[GRN_MESSAGE_SIZE];
-    grn_format(root->pool->ctx, name, sizeof name, "%s%s", strrchr(column->name, '/') + 1,
-               column->field ? "_categories" : "");
-    GRN_TRY(column->field ? grn_h5_find(root, "uns", &store)
-                          : grn_h5_find(frame, "__categories", &store));
-    store.pool = column->pool;
-    return grn_h5_find(&store, name, categories);
-}
-
-static grn_status find_lists(const grn_h5 *root, const grn_h5 *frame, const grn_h5 *column,
-                             stored_column *lists)
-{
-    lists->codes.id = lists->mask.id = H5I_INVALID_HID;
-    if (!grn_h5_is_group(column)) {
-        GRN_TRY(find_old_categories(root, frame, column, &lists->values));
-        *(grn_h5_exists(&lists->values) ? &lists->codes : &lists->values) = *column;
-        return GRN_OK;
-    }
-    GRN_TRY(grn_h5_find(column, "codes", &lists->codes));
-    if (!grn_h5_exists(&lists->codes)) {
-        GRN_TRY(grn_h5_get(column, "values", &lists->values));
-        return grn_h5_get(column, "mask", &lists->mask);
-    }
-    GRN_TRY(grn_h5_get(column, "categories", &lists->values));
-    const grn_h5 categories = lists->values; /* may be nullable, though no category is null */
-    return grn_h5_is_group(&categories) ? grn_h5_get(&categories, "values", &lists->values)
-                                        : GRN_OK;
-}
-
-/* How many items the list of values must have, or -1 for any number. */
-static int64_t values_needed(const stored_column *lists, int64_t count)
-{
-    return grn_h5_exists(&lists->codes) ? -1 : count;
-}
-
-/* Which of the `values` values each row has, or -1 for none. NULL if each has its own. */
-static grn_status read_places(const stored_column *lists, int64_t count, int64_t values,
-                              int64_t **places)
-{
-    const bool coded = grn_h5_exists(&lists->codes);
-    *places = NULL;
-    if (!coded && !grn_h5_exists(&lists->mask))
-        return GRN_OK;
-    GRN_TRY(grn_h5_read_integers(coded ? &lists->codes : &lists->mask, count, places));
-    for (int64_t row = 0, *place = *places; row < count; row++, place++) {
-        if (!coded)
-            *place = *place ? -1 : row;
-        if (*place >= values)
-            return GRN_H5_FAIL(&lists->codes, "%s holds the code %lld, which has no category",
-                               lists->codes.name, (long long)*place);
-    }
-    return GRN_OK;
-}
-
-/* The first of the columns `names` that the frame has, or NULL. A missing text is "". */
-static grn_status read_column(grn_pool *pool, const grn_h5 *root, const grn_h5 *frame,
-                              const char *const *names, int64_t count, const grn_names **texts)
-{
-    grn_h5 column;
-    stored_column lists;
-    const grn_names *values;
-    grn_names *by_row;
-    int64_t *places;
-    *texts = NULL;
-    GRN_TRY(grn_h5_find_any(frame, names, &column));
-    if (!grn_h5_exists(&column))
-        return GRN_OK;
-    GRN_TRY(find_lists(root, frame, &column, &lists));
-    GRN_TRY(grn_h5_read_texts(&lists.values, values_needed(&lists, count), column.pool, &values));
-    GRN_TRY(read_places(&lists, count, values->count, &places));
-    if (!places) {
-        *texts = values;
-        return grn_pool_hold(pool, values);
-    }
-    GRN_TRY(grn_names_new(pool, &by_row));
-    for (int64_t row = 0; row < count; row++)
-        GRN_TRY(grn_names_append(by_row, places[row] < 0 ? "" : values->items[places[row]]));
-    *texts = by_row;
-    return GRN_OK;
-}
-
-/* Categories are labels, even if they are numbers. */
-static grn_status read_annotation(const grn_h5_columns *columns, const grn_h5 *member,
-                                  const char *name, const grn_annotation **column)
-{
-    stored_column lists;
-    int64_t *places;
-    GRN_TRY(find_lists(columns->root, columns->group, member, &lists));
-    GRN_TRY(
-        grn_h5_read_annotation(&lists.values, name, values_needed(&lists, columns->count), column));
-    if (grn_h5_exists(&lists.codes))
-        GRN_TRY(grn_annotation_make_text(member->pool, column));
-    GRN_TRY(read_places(&lists, columns->count, (*column)->count, &places));
-    return places ? grn_annotation_take_rows(member->pool, places, columns->count, column) : GRN_OK;
-}
-
-/* Gives the names of a frame's rows, in `pool`, and the name of the column that holds them. */
-static grn_status read_index(grn_pool *pool, const grn_h5 *root, const grn_h5 *frame, int64_t count,
-                             const char **name, const grn_names **index)
-{
-    GRN_TRY(grn_h5_text_attribute(frame, "_index", name));
-    if (!grn_h5_is_group(frame)) {
-        grn_names *fields;
-        GRN_TRY(grn_h5_list(frame, &fields));
-        *name = fields->count ? fields->items[0] : "";
-    }
-    GRN_TRY(read_column(pool, root, frame, GRN_H5_NAMES(*name), count, index));
-    return *index ? GRN_OK : GRN_H5_FAIL(frame, "%s has no index of names", frame->name);
-}
-
-/* Gives the index, and makes annotations of the other columns. */
-static grn_status read_frame(grn_reading *reading, const grn_h5 *root, const grn_h5 *frame,
-                             grn_axis axis, int64_t count, const grn_names **index)
-{
-    const char *name;
-    GRN_TRY(read_index(axis == GRN_AXIS_SAMPLES ? reading->pool : root->pool, root, frame, count,
-                       &name, index));
-    return grn_h5_annotate(reading,
-                           &(grn_h5_columns){root, frame, axis, count,
-                                             GRN_H5_NAMES(name, "__categories"), read_annotation});
-}
+static const char LAYERS[] = "layers/";
 
 /* The index holds symbols, unless Scanpy or CELLxGENE has put them in a column. */
-static grn_status read_genes(grn_reading *reading, const grn_h5 *root, const grn_h5 *frame,
+static const grn_gene_conventions CONVENTIONS = {
+    .symbols = {"gene_symbols", "feature_name"},
+    .ids = {"gene_ids", "gene_id", "feature_id"},
+    .types = {"feature_types"},
+};
+
+static grn_status read_genes(grn_reading *reading, const grn_h5 *root, const grn_h5 *group,
                              int64_t count)
 {
-    grn_pool *pool = root->pool;
-    grn_features features;
-    const grn_names *index;
-    GRN_TRY(read_frame(reading, root, frame, GRN_AXIS_GENES, count, &index));
-    GRN_TRY(read_column(pool, root, frame, GRN_H5_NAMES("gene_symbols", "feature_name"), count,
-                        &features.symbols));
-    GRN_TRY(read_column(pool, root, frame, GRN_H5_NAMES("gene_ids", "gene_id", "feature_id"), count,
-                        &features.ids));
-    GRN_TRY(read_column(pool, root, frame, GRN_H5_NAMES("feature_types"), count, &features.types));
-    if (!features.symbols)
-        features.symbols = index;
-    else if (!features.ids)
-        features.ids = index;
-    return grn_name_features(reading, features);
+    grn_h5_frame frame;
+    GRN_TRY(grn_h5_open_frame(root->pool, root, group, count, &frame));
+    GRN_TRY(grn_h5_annotate_from_frame(reading, &frame, &CONVENTIONS,
+                                       &reading->annotations[GRN_AXIS_GENES]));
+    return grn_name_genes(reading, frame.heading, frame.index, &CONVENTIONS, NULL);
+}
+
+static grn_status read_cells(grn_reading *reading, const grn_h5 *root, int64_t count)
+{
+    grn_h5 group;
+    grn_h5_frame frame;
+    GRN_TRY(grn_h5_get(root, "obs", &group));
+    GRN_TRY(grn_h5_open_frame(reading->pool, root, &group, count, &frame));
+    reading->samples = frame.index;
+    return grn_h5_annotate_from_frame(reading, &frame, NULL,
+                                      &reading->annotations[GRN_AXIS_SAMPLES]);
 }
 
 /* A matrix, and the frame of its genes. */
@@ -170,11 +48,6 @@ static grn_status find_raw(const grn_h5 *root, expression *raw)
     return grn_h5_find(nested ? &group : root, nested ? "var" : "raw.var", &raw->genes);
 }
 
-static bool seeks_counts(const grn_request *request)
-{
-    return request->prefers_counts && !*request->layer;
-}
-
 static grn_status report_stand_in(grn_reading *reading, const char *layer, const char *description)
 {
     grn_log(reading->pool->ctx, GRN_LOG_NOTE, "%s: %s; --layer X reads X instead", reading->path,
@@ -182,32 +55,45 @@ static grn_status report_stand_in(grn_reading *reading, const char *layer, const
     return GRN_READING_FACT(reading, "layer", "%s", layer);
 }
 
-static grn_status choose_matrix(grn_reading *reading, const grn_h5 *root, const expression *raw,
-                                expression *chosen)
+static grn_status choose_raw(grn_reading *reading, const grn_h5_members *layers,
+                             const expression *raw, expression *chosen)
 {
-    const char *wanted = reading->request->layer;
+    *chosen = *raw;
+    if (!grn_h5_exists(&raw->genes))
+        return GRN_READING_FAIL(reading, 0, "raw has no var to name its genes");
+    if (grn_names_find(layers->names, "raw") >= 0)
+        grn_log(reading->pool->ctx, GRN_LOG_NOTE,
+                "%s: --layer raw is AnnData's own raw; --layer %sraw reads the layer of that name",
+                reading->path, LAYERS);
+    return GRN_READING_FACT(reading, "layer", "raw");
+}
+
+static grn_status choose_matrix(grn_reading *reading, const grn_h5 *root, const char *wanted,
+                                const expression *raw, expression *chosen)
+{
     const bool has_raw = grn_h5_exists(&raw->matrix.object);
-    grn_h5 layers, *matrix = &chosen->matrix.object;
-    if (strcmp(wanted, "raw") == 0 && has_raw) {
-        *chosen = *raw;
-        if (!grn_h5_exists(&raw->genes))
-            return GRN_H5_FAIL(root, "raw has no var to name its genes");
-        return GRN_READING_FACT(reading, "layer", "raw");
-    }
+    grn_h5 group, *matrix = &chosen->matrix.object;
+    grn_h5_members layers;
+    GRN_TRY(grn_h5_find(root, "layers", &group));
+    GRN_TRY(grn_h5_list_members(&group, &layers));
+    if (strcmp(wanted, "raw") == 0 && has_raw)
+        return choose_raw(reading, &layers, raw, chosen);
     GRN_TRY(grn_h5_get(root, "var", &chosen->genes));
-    GRN_TRY(grn_h5_find(root, "layers", &layers));
-    if (seeks_counts(reading->request)) {
-        GRN_TRY(grn_h5_find(&layers, "counts", matrix));
+    if (strncmp(wanted, LAYERS, strlen(LAYERS)) == 0) {
+        GRN_TRY(grn_h5_get_layer(reading, &layers, wanted + strlen(LAYERS), NULL, matrix));
+        return GRN_READING_FACT(reading, "layer", "%s", wanted);
+    }
+    if (reading->request->prefers_counts && !*wanted) {
+        GRN_TRY(grn_h5_find_member(&layers, "counts", matrix));
         if (grn_h5_exists(matrix))
             return report_stand_in(reading, "counts", "the values are those of the layer counts");
     }
-    GRN_TRY(grn_h5_find(&layers, wanted, matrix));
-    if (!grn_h5_exists(matrix) && (!*wanted || strcmp(wanted, "X") == 0)) {
+    if (grn_names_find(layers.names, wanted) < 0 && (!*wanted || strcmp(wanted, "X") == 0)) {
         GRN_TRY(grn_h5_find(root, "X", matrix));
         if (grn_h5_exists(matrix))
             return GRN_READING_FACT(reading, "layer", "X");
     }
-    return grn_h5_get_layer(reading, &layers, has_raw ? "raw" : NULL, matrix);
+    return grn_h5_get_layer(reading, &layers, wanted, has_raw ? "raw" : NULL, matrix);
 }
 
 static grn_status measure_matrix(grn_h5_matrix *matrix)
@@ -225,7 +111,8 @@ static grn_status measure_matrix(grn_h5_matrix *matrix)
                                "%s is encoded as '%s'; save it as a dense, CSR or CSC matrix",
                                object->name, encoding);
         matrix->by_gene = kind % 2;
-        GRN_TRY(grn_h5_pair_attribute(object, *old_encoding ? "h5sparse_shape" : "shape", shape));
+        GRN_TRY(
+            grn_h5_integer_attribute(object, *old_encoding ? "h5sparse_shape" : "shape", 2, shape));
     } else {
         GRN_TRY(grn_h5_shape(object, 2, shape));
     }
@@ -248,11 +135,11 @@ static grn_status place_raw_features(const grn_reading *reading, const grn_h5 *r
                                      const expression *scaled, const expression *raw,
                                      const int64_t **places)
 {
-    const grn_names *wanted, *offered;
-    const char *column;
+    grn_h5_frame of_scaled, of_raw;
     int64_t *found, matched = 0;
-    GRN_TRY(read_index(root->pool, root, &scaled->genes, scaled->matrix.genes, &column, &wanted));
-    GRN_TRY(read_index(root->pool, root, &raw->genes, raw->matrix.genes, &column, &offered));
+    GRN_TRY(grn_h5_open_frame(root->pool, root, &scaled->genes, scaled->matrix.genes, &of_scaled));
+    GRN_TRY(grn_h5_open_frame(root->pool, root, &raw->genes, raw->matrix.genes, &of_raw));
+    const grn_names *wanted = of_scaled.index, *offered = of_raw.index;
     GRN_NEW(reading->pool, found, offered->count);
     for (int64_t i = 0; i < offered->count; i++) {
         const bool is_next =
@@ -289,20 +176,17 @@ static grn_status replace_if_scaled(grn_reading *reading, const grn_h5 *root, ex
                            "X has negative values, so its genes take their values from raw");
 }
 
-grn_status grn_anndata_read(grn_reading *reading, const grn_h5 *root)
+grn_status grn_anndata_read(grn_reading *reading, const grn_h5 *root, const char *layer)
 {
     expression raw = {0}, chosen = {0};
-    grn_h5 cells;
     GRN_TRY(GRN_READING_FACT(reading, "format", "AnnData"));
     GRN_TRY(find_raw(root, &raw));
-    GRN_TRY(choose_matrix(reading, root, &raw, &chosen));
+    GRN_TRY(choose_matrix(reading, root, layer, &raw, &chosen));
     GRN_TRY(measure_matrix(&chosen.matrix));
     GRN_TRY(accept_matrix(reading, &chosen.matrix));
-    GRN_TRY(grn_h5_get(root, "obs", &cells));
-    GRN_TRY(read_frame(reading, root, &cells, GRN_AXIS_SAMPLES, chosen.matrix.samples,
-                       &reading->samples));
+    GRN_TRY(read_cells(reading, root, chosen.matrix.samples));
     GRN_TRY(read_genes(reading, root, &chosen.genes, chosen.matrix.genes));
-    if (seeks_counts(reading->request) &&
+    if (reading->request->prefers_counts && !*layer &&
         strcmp(grn_facts_find(&reading->facts, "layer")->value, "X") == 0)
         GRN_TRY(replace_if_scaled(reading, root, &raw, &chosen));
     GRN_TRY(grn_h5_matrix_read(reading, &chosen.matrix));

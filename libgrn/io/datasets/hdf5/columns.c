@@ -44,22 +44,17 @@ grn_status grn_h5_read_annotation(const grn_h5 *list, const char *name, int64_t 
     return grn_annotation_of_numbers(list->pool, name, numbers, count, column);
 }
 
-static grn_status add_member(grn_reading *reading, const grn_h5_columns *columns, const char *name)
+static grn_status add_member(grn_reading *reading, const grn_h5_columns *columns, int64_t place,
+                             grn_annotations *list)
 {
     GRN_SCRATCH(pool, reading->pool->ctx);
-    grn_h5 group = *columns->group, member;
+    grn_h5_members members = *columns->members;
+    grn_h5 member;
     const grn_annotation *column;
-    group.pool = &pool;
-    GRN_TRY(grn_h5_get(&group, name, &member));
-    GRN_TRY(columns->read(columns, &member, name, &column));
-    return grn_annotations_put(reading->pool, &reading->annotations[columns->axis], column);
-}
-
-static bool is_among(const char *name, const char *const *names)
-{
-    while (*names && strcmp(*names, name) != 0)
-        names++;
-    return *names;
+    members.group.pool = &pool;
+    GRN_TRY(grn_h5_get_member_at(&members, place, &member));
+    GRN_TRY(columns->read(columns, &member, members.names->items[place], &column));
+    return grn_annotations_put(reading->pool, list, column);
 }
 
 /* Whether the fault is the file's, so that the rest of it can still be read. */
@@ -68,27 +63,25 @@ static bool is_unreadable(grn_status status)
     return status == GRN_ERROR_FORMAT || status == GRN_ERROR_LIMIT;
 }
 
-grn_status grn_h5_annotate(grn_reading *reading, const grn_h5_columns *columns)
+grn_status grn_h5_annotate(grn_reading *reading, const grn_h5_columns *columns,
+                           grn_annotations *list)
 {
+    const grn_names *names = columns->members->names;
     grn_examples left_out = {0};
-    grn_names *names;
-    const grn_status listed = grn_h5_list(columns->group, &names);
-    if (is_unreadable(listed))
-        grn_examples_add(&left_out, "all");
-    else
-        GRN_TRY(listed);
-    for (int64_t i = 0; listed == GRN_OK && i < names->count; i++) {
-        if (is_among(names->items[i], columns->skipped))
+    for (int64_t i = 0; i < names->count; i++) {
+        const char *name = names->items[i];
+        if (i == columns->skipped || !*name || strcmp(name, "__categories") == 0)
             continue;
-        const grn_status status = add_member(reading, columns, names->items[i]);
-        if (is_unreadable(status))
-            grn_examples_add(&left_out, names->items[i]);
+        const grn_status status = add_member(reading, columns, i, list);
+        if (is_unreadable(status) &&
+            !(columns->needed && grn_is_conventional(columns->needed, name)))
+            grn_examples_add(&left_out, name);
         else
             GRN_TRY(status);
     }
     if (left_out.count)
         grn_log(reading->pool->ctx, GRN_LOG_NOTE,
                 "%s: what in %s is not a readable list of text or numbers is left out: %s",
-                reading->path, columns->group->name + 1, left_out.text);
+                reading->path, columns->members->group.name + 1, left_out.text);
     return GRN_OK;
 }

@@ -1,109 +1,13 @@
 #include "io/datasets/hdf5/h5_io.h"
 
-#include <pthread.h>
-#include <stdio.h>
+#include <math.h>
 
 #include "core/poll.h"
+#include "io/datasets/hdf5/h5_calls.h"
 
 enum {
-    CHUNK_CACHE = 4 << 20,
-    CACHE_SLOTS = 521,
-    TEXT_BLOCK = 1 << 18,
-    NAME_SIZE = 256
+    TEXT_BLOCK = 1 << 18
 };
-
-static herr_t take_innermost(unsigned depth, const H5E_error2_t *error, void *reason)
-{
-    if (depth == 0 && error->desc)
-        (void)snprintf(reason, NAME_SIZE, "%.*s", (int)strcspn(error->desc, "\n"), error->desc);
-    return 0;
-}
-
-static grn_status check(const grn_h5 *object, int64_t result)
-{
-    if (result >= 0)
-        return GRN_OK;
-    char reason[NAME_SIZE] = "no reason is given";
-    H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, take_innermost, reason);
-    return GRN_H5_FAIL(
-        object, "HDF5 cannot read %s (%s); the file may be damaged, or open in another program",
-        *object->name ? object->name : "the file", reason);
-}
-
-static void release_id(void *id)
-{
-    H5Idec_ref(*(hid_t *)id);
-}
-
-/* Takes the result of a call that makes an id. */
-static grn_status own(grn_pool *pool, const grn_h5 *object, hid_t made, hid_t *id)
-{
-    GRN_TRY(check(object, made));
-    hid_t *kept = grn_pool_allocate(pool, 1, sizeof made);
-    if (!kept) {
-        release_id(&made);
-        return GRN_ERROR_MEMORY;
-    }
-    *id = *kept = made;
-    return grn_pool_defer(pool, release_id, kept);
-}
-
-#ifndef H5_HAVE_THREADSAFE
-static pthread_mutex_t only_caller = PTHREAD_MUTEX_INITIALIZER;
-#endif
-
-/* How the host has errors reported. HDF5 has two interfaces for that, which cannot be mixed. */
-typedef struct {
-    unsigned is_current;
-    H5E_auto2_t report;
-#ifndef H5_NO_DEPRECATED_SYMBOLS
-    H5E_auto1_t old_report;
-#endif
-    void *user;
-} host_setting;
-
-static void leave(void *argument)
-{
-    const host_setting *host = argument;
-    if (host->is_current)
-        H5Eset_auto2(H5E_DEFAULT, host->report, host->user);
-#ifndef H5_NO_DEPRECATED_SYMBOLS
-    else
-        H5Eset_auto1(host->old_report, host->user);
-#endif
-#ifndef H5_HAVE_THREADSAFE
-    pthread_mutex_unlock(&only_caller);
-#endif
-}
-
-static grn_status enter(grn_pool *pool)
-{
-    host_setting *host;
-    GRN_NEW(pool, host, 1);
-#ifndef H5_HAVE_THREADSAFE
-    pthread_mutex_lock(&only_caller);
-#endif
-    H5Eauto_is_v2(H5E_DEFAULT, &host->is_current);
-    if (host->is_current)
-        H5Eget_auto2(H5E_DEFAULT, &host->report, &host->user);
-#ifndef H5_NO_DEPRECATED_SYMBOLS
-    else
-        H5Eget_auto1(&host->old_report, &host->user);
-#endif
-    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
-    return grn_pool_defer(pool, leave, host);
-}
-
-grn_status grn_h5_open(grn_pool *pool, const char *path, grn_h5 *root)
-{
-    hid_t access, file;
-    *root = (grn_h5){.pool = pool, .path = path, .name = ""};
-    GRN_TRY(enter(pool));
-    GRN_TRY(own(pool, root, H5Pcreate(H5P_FILE_ACCESS), &access));
-    GRN_TRY(check(root, H5Pset_cache(access, 0, CACHE_SLOTS, CHUNK_CACHE, 1)));
-    GRN_TRY(own(pool, root, H5Fopen(path, H5F_ACC_RDONLY, access), &file));
-    return own(pool, root, H5Gopen2(file, "/", H5P_DEFAULT), &root->id);
-}
 
 bool grn_h5_is_group(const grn_h5 *object)
 {
@@ -113,27 +17,29 @@ bool grn_h5_is_group(const grn_h5 *object)
 /* The type of an array's items, or of its field. */
 static grn_status item_type(grn_pool *pool, const grn_h5 *array, hid_t *type)
 {
-    GRN_TRY(own(pool, array, H5Dget_type(array->id), type));
+    GRN_TRY(grn_h5_own(pool, array, H5Dget_type(array->id), type));
     if (!array->field)
         return GRN_OK;
-    return own(pool, array,
-               H5Tget_member_type(*type, (unsigned)H5Tget_member_index(*type, array->field)), type);
+    return grn_h5_own(pool, array,
+                      H5Tget_member_type(*type, (unsigned)H5Tget_member_index(*type, array->field)),
+                      type);
 }
 
 grn_status grn_h5_find(const grn_h5 *parent, const char *name, grn_h5 *child)
 {
     grn_pool *pool = parent->pool;
-    char whole[NAME_SIZE];
+    char whole[GRN_H5_NAME_SIZE];
     grn_format(pool->ctx, whole, sizeof whole, "%s/%s", parent->name, name);
-    *child = (grn_h5){.pool = pool, .path = parent->path, .id = H5I_INVALID_HID};
+    *child =
+        (grn_h5){.pool = pool, .file = parent->file, .path = parent->path, .id = H5I_INVALID_HID};
     GRN_NEW_TEXT(pool, child->name, whole);
     if (!grn_h5_exists(parent) || !*name || strchr(name, '/'))
         return GRN_OK;
+    GRN_H5_STEP(parent, 0);
     if (grn_h5_is_group(parent)) {
         const htri_t found = H5Lexists(parent->id, name, H5P_DEFAULT);
-        GRN_TRY(check(child, found));
-        return found ? own(pool, child, H5Oopen(parent->id, name, H5P_DEFAULT), &child->id)
-                     : GRN_OK;
+        GRN_TRY(grn_h5_check(child, found));
+        return found ? grn_h5_open_member(parent, name, child) : GRN_OK;
     }
     hid_t type;
     GRN_TRY(item_type(pool, parent, &type));
@@ -141,6 +47,7 @@ grn_status grn_h5_find(const grn_h5 *parent, const char *name, grn_h5 *child)
         H5Tget_member_index(type, name) >= 0) {
         GRN_NEW_TEXT(pool, child->field, name);
         child->id = parent->id;
+        child->band_bytes = parent->band_bytes;
     }
     return GRN_OK;
 }
@@ -165,7 +72,7 @@ static grn_status list_fields(const grn_h5 *array, grn_names *names)
     GRN_TRY(item_type(array->pool, array, &type));
     for (int i = 0; H5Tget_class(type) == H5T_COMPOUND && i < H5Tget_nmembers(type); i++) {
         char *name = H5Tget_member_name(type, (unsigned)i);
-        GRN_TRY(check(array, name ? 0 : -1));
+        GRN_TRY(grn_h5_check(array, name ? 0 : -1));
         const grn_status status = grn_names_append(names, name);
         H5free_memory(name);
         GRN_TRY(status);
@@ -179,12 +86,14 @@ grn_status grn_h5_list(const grn_h5 *parent, grn_names **names)
     if (!grn_h5_is_group(parent))
         return grn_h5_exists(parent) ? list_fields(parent, *names) : GRN_OK;
     H5G_info_t group;
-    GRN_TRY(check(parent, H5Gget_info(parent->id, &group)));
+    GRN_H5_STEP(parent, 0);
+    GRN_TRY(grn_h5_check(parent, H5Gget_info(parent->id, &group)));
     for (hsize_t i = 0; i < group.nlinks; i++) {
-        char name[NAME_SIZE];
+        char name[GRN_H5_NAME_SIZE];
         GRN_TRY(grn_poll(parent->pool->ctx));
-        GRN_TRY(check(parent, H5Lget_name_by_idx(parent->id, ".", H5_INDEX_NAME, H5_ITER_INC, i,
-                                                 name, sizeof name, H5P_DEFAULT)));
+        GRN_H5_STEP(parent, 0);
+        GRN_TRY(grn_h5_check(parent, H5Lget_name_by_idx(parent->id, ".", H5_INDEX_NAME, H5_ITER_INC,
+                                                        i, name, sizeof name, H5P_DEFAULT)));
         GRN_TRY(grn_names_append(*names, name));
     }
     return GRN_OK;
@@ -204,9 +113,10 @@ static grn_status make_text_type(grn_pool *pool, const grn_h5 *object, hid_t sto
         return GRN_H5_FAIL(object, "%s does not hold text, where text is expected", object->name);
     text->pointers = H5Tis_variable_str(stored) > 0;
     text->size = text->pointers ? sizeof(char *) : H5Tget_size(stored) + 1;
-    GRN_TRY(own(pool, object, H5Tcopy(H5T_C_S1), &text->type));
-    GRN_TRY(check(object, H5Tset_cset(text->type, H5Tget_cset(stored))));
-    return check(object, H5Tset_size(text->type, text->pointers ? H5T_VARIABLE : text->size));
+    GRN_TRY(grn_h5_own(pool, object, H5Tcopy(H5T_C_S1), &text->type));
+    GRN_TRY(grn_h5_check(object, H5Tset_cset(text->type, H5Tget_cset(stored))));
+    return grn_h5_check(object,
+                        H5Tset_size(text->type, text->pointers ? H5T_VARIABLE : text->size));
 }
 
 /* Copies texts that have been read, and frees what HDF5 allocated for them. */
@@ -229,8 +139,8 @@ static grn_status open_attribute(const grn_h5 *object, const char *name, int64_t
                                  hid_t *attribute)
 {
     hid_t space;
-    GRN_TRY(own(object->pool, object, H5Aopen(object->id, name, H5P_DEFAULT), attribute));
-    GRN_TRY(own(object->pool, object, H5Aget_space(*attribute), &space));
+    GRN_TRY(grn_h5_own(object->pool, object, H5Aopen(object->id, name, H5P_DEFAULT), attribute));
+    GRN_TRY(grn_h5_own(object->pool, object, H5Aget_space(*attribute), &space));
     if (H5Sget_simple_extent_npoints(space) == count)
         return GRN_OK;
     return GRN_H5_FAIL(object, "the attribute %s of %s should have %lld items", name, object->name,
@@ -240,8 +150,9 @@ static grn_status open_attribute(const grn_h5 *object, const char *name, int64_t
 grn_status grn_h5_text_attribute(const grn_h5 *object, const char *name, const char **text)
 {
     grn_pool *pool = object->pool;
+    GRN_H5_STEP(object, 0);
     const htri_t found = H5Aexists(object->id, name);
-    GRN_TRY(check(object, found));
+    GRN_TRY(grn_h5_check(object, found));
     *text = "";
     if (!found)
         return GRN_OK;
@@ -250,21 +161,23 @@ grn_status grn_h5_text_attribute(const grn_h5 *object, const char *name, const c
     char *cell;
     grn_names *texts;
     GRN_TRY(open_attribute(object, name, 1, &attribute));
-    GRN_TRY(own(pool, object, H5Aget_type(attribute), &stored));
+    GRN_TRY(grn_h5_own(pool, object, H5Aget_type(attribute), &stored));
     GRN_TRY(make_text_type(pool, object, stored, &type));
     GRN_TRY(grn_names_new(pool, &texts));
     GRN_NEW(pool, cell, (int64_t)type.size);
-    GRN_TRY(check(object, H5Aread(attribute, type.type, cell)));
+    GRN_TRY(grn_h5_check(object, H5Aread(attribute, type.type, cell)));
     GRN_TRY(take_texts(&type, cell, 1, texts));
     *text = texts->items[0];
     return GRN_OK;
 }
 
-grn_status grn_h5_pair_attribute(const grn_h5 *object, const char *name, int64_t pair[2])
+grn_status grn_h5_integer_attribute(const grn_h5 *object, const char *name, int64_t count,
+                                    int64_t *integers)
 {
     hid_t attribute;
-    GRN_TRY(open_attribute(object, name, 2, &attribute));
-    return check(object, H5Aread(attribute, H5T_NATIVE_INT64, pair));
+    GRN_H5_STEP(object, 0);
+    GRN_TRY(open_attribute(object, name, count, &attribute));
+    return grn_h5_check(object, H5Aread(attribute, H5T_NATIVE_INT64, integers));
 }
 
 grn_status grn_h5_shape(const grn_h5 *array, int rank, int64_t *shape)
@@ -273,10 +186,10 @@ grn_status grn_h5_shape(const grn_h5 *array, int rank, int64_t *shape)
     hid_t space = H5I_INVALID_HID;
     hsize_t sizes[2];
     if (!grn_h5_is_group(array))
-        GRN_TRY(own(&pool, array, H5Dget_space(array->id), &space));
+        GRN_TRY(grn_h5_own(&pool, array, H5Dget_space(array->id), &space));
     if (space < 0 || H5Sget_simple_extent_ndims(space) != rank)
         return GRN_H5_FAIL(array, "%s is not a %s", array->name, rank == 1 ? "list" : "matrix");
-    GRN_TRY(check(array, H5Sget_simple_extent_dims(space, sizes, NULL)));
+    GRN_TRY(grn_h5_check(array, H5Sget_simple_extent_dims(space, sizes, NULL)));
     for (int i = 0; i < rank; i++)
         shape[i] = (int64_t)GRN_MIN(sizes[i], INT64_MAX);
     return GRN_OK;
@@ -286,9 +199,10 @@ grn_status grn_h5_chunk_rows(const grn_h5 *array, int64_t *rows)
 {
     hid_t properties;
     hsize_t sizes[2] = {1};
-    GRN_TRY(own(array->pool, array, H5Dget_create_plist(array->id), &properties));
+    GRN_H5_STEP(array, 0);
+    GRN_TRY(grn_h5_own(array->pool, array, H5Dget_create_plist(array->id), &properties));
     if (H5Pget_layout(properties) == H5D_CHUNKED)
-        GRN_TRY(check(array, H5Pget_chunk(properties, 2, sizes)));
+        GRN_TRY(grn_h5_check(array, H5Pget_chunk(properties, 2, sizes)));
     *rows = (int64_t)GRN_MAX(sizes[0], 1);
     return GRN_OK;
 }
@@ -297,16 +211,18 @@ grn_status grn_h5_chunk_rows(const grn_h5 *array, int64_t *rows)
 static grn_status explain_filters(grn_pool *pool, const grn_h5 *array, grn_status status)
 {
     hid_t properties;
-    GRN_TRY(own(pool, array, H5Dget_create_plist(array->id), &properties));
+    GRN_TRY(grn_h5_own(pool, array, H5Dget_create_plist(array->id), &properties));
     for (int i = 0; i < H5Pget_nfilters(properties); i++) {
-        char name[NAME_SIZE] = "";
+        char name[GRN_H5_NAME_SIZE] = "";
         const H5Z_filter_t filter =
             H5Pget_filter2(properties, (unsigned)i, NULL, NULL, NULL, sizeof name, name, NULL);
         if (H5Zfilter_avail(filter) <= 0)
-            return GRN_H5_FAIL(array,
-                               "%s is compressed with the filter '%s', which this HDF5 lacks; save "
-                               "it with gzip, or install the filter's plug-in",
-                               array->name, name);
+            return GRN_H5_FAIL(
+                array,
+                "%s is compressed with the filter '%s', which this HDF5 lacks; save "
+                "it with gzip, or install the filter's plug-in%s",
+                array->name, name,
+                strcmp(name, "lzf") == 0 ? ", which is in Debian's package bitshuffle" : "");
     }
     return status;
 }
@@ -320,16 +236,19 @@ grn_status grn_h5_read(const grn_h5 *array, hid_t type, int64_t first, int64_t c
     if (count == 0)
         return GRN_OK;
     if (array->field) {
-        GRN_TRY(own(&pool, array, H5Tcreate(H5T_COMPOUND, H5Tget_size(type)), &record));
-        GRN_TRY(check(array, H5Tinsert(record, array->field, 0, type)));
+        GRN_TRY(grn_h5_own(&pool, array, H5Tcreate(H5T_COMPOUND, H5Tget_size(type)), &record));
+        GRN_TRY(grn_h5_check(array, H5Tinsert(record, array->field, 0, type)));
     }
-    GRN_TRY(own(&pool, array, H5Dget_space(array->id), &stored));
+    GRN_TRY(grn_h5_own(&pool, array, H5Dget_space(array->id), &stored));
     const int rank = H5Sget_simple_extent_dims(stored, sizes, NULL);
     sizes[0] = (hsize_t)count;
-    GRN_TRY(own(&pool, array, H5Screate_simple(rank, sizes, NULL), &wanted));
-    GRN_TRY(check(array, H5Sselect_hyperslab(stored, H5S_SELECT_SET, start, NULL, sizes, NULL)));
+    const int64_t values = grn_product(count, rank > 1 ? (int64_t)sizes[1] : 1);
+    GRN_H5_STEP(array, (double)values * (double)H5Tget_size(type) + 2 * array->band_bytes);
+    GRN_TRY(grn_h5_own(&pool, array, H5Screate_simple(rank, sizes, NULL), &wanted));
+    GRN_TRY(
+        grn_h5_check(array, H5Sselect_hyperslab(stored, H5S_SELECT_SET, start, NULL, sizes, NULL)));
     const grn_status status =
-        check(array, H5Dread(array->id, record, wanted, stored, H5P_DEFAULT, items));
+        grn_h5_check(array, H5Dread(array->id, record, wanted, stored, H5P_DEFAULT, items));
     return status == GRN_OK ? GRN_OK : explain_filters(&pool, array, status);
 }
 
@@ -366,13 +285,28 @@ grn_status grn_h5_read_integers(const grn_h5 *array, int64_t count, int64_t **in
     return grn_h5_read(array, H5T_NATIVE_INT64, 0, count, *integers);
 }
 
-static grn_status read_numbers_as_texts(const grn_h5 *array, int64_t count, grn_names *texts)
+static grn_status read_integers_as_texts(const grn_h5 *array, int64_t count, grn_names *texts)
 {
     int64_t *numbers;
     GRN_TRY(grn_h5_read_integers(array, count, &numbers));
     for (int64_t i = 0; i < count; i++) {
         char text[GRN_NUMBER_SIZE];
         grn_format(array->pool->ctx, text, sizeof text, "%lld", (long long)numbers[i]);
+        GRN_TRY(grn_names_append(texts, text));
+    }
+    return GRN_OK;
+}
+
+/* R and MATLAB store whole numbers as reals, and so does pandas once one is missing. */
+static grn_status read_reals_as_texts(const grn_h5 *array, int64_t count, grn_names *texts)
+{
+    double *numbers;
+    GRN_NEW(array->pool, numbers, count);
+    GRN_TRY(grn_h5_read(array, H5T_NATIVE_DOUBLE, 0, count, numbers));
+    for (int64_t i = 0; i < count; i++) {
+        char text[GRN_NUMBER_SIZE];
+        text[isfinite(numbers[i]) ? grn_number_format(array->pool->ctx, numbers[i], text) : 0] =
+            '\0';
         GRN_TRY(grn_names_append(texts, text));
     }
     return GRN_OK;
@@ -389,7 +323,9 @@ grn_status grn_h5_read_texts(const grn_h5 *array, int64_t count, grn_pool *pool,
     GRN_TRY(grn_names_new(pool, &made));
     *texts = made;
     if (H5Tget_class(stored) == H5T_INTEGER)
-        return read_numbers_as_texts(array, count, made);
+        return read_integers_as_texts(array, count, made);
+    if (H5Tget_class(stored) == H5T_FLOAT)
+        return read_reals_as_texts(array, count, made);
     text_type type;
     char *cells;
     GRN_TRY(make_text_type(&scratch, array, stored, &type));

@@ -1,4 +1,5 @@
-/* The calls into HDF5. A failure becomes a message, and each id belongs to the file's pool. */
+/* Groups and arrays of HDF5. A failure becomes a message, and each id belongs to the file's pool.
+ */
 #ifndef GRN_IO_DATASETS_HDF5_H5_IO_H
 #define GRN_IO_DATASETS_HDF5_H5_IO_H
 
@@ -10,16 +11,23 @@
 /* A group, an array, or one field of an array of records. */
 typedef struct grn_h5 {
     grn_pool *pool;
+    struct grn_h5_file *file;
     const char *path;
     hid_t id;          /* negative if there is no such thing */
     const char *name;  /* from the root, for messages */
     const char *field; /* or NULL */
+    double band_bytes; /* of the compressed chunks that hold one row, once they are inflated */
 } grn_h5;
+
+/* The most values to read at a time, in order to take in whole chunks. */
+enum {
+    GRN_H5_LARGEST_BLOCK = 1 << 23
+};
 
 #define GRN_H5_FAIL(object, ...) GRN_FAIL_AT((object)->pool->ctx, (object)->path, 0, __VA_ARGS__)
 
 /* HDF5 prints nothing on this thread until the pool is cleared. */
-GRN_MUST_CHECK grn_status grn_h5_open(grn_pool *pool, const char *path, grn_h5 *root);
+GRN_MUST_CHECK grn_status grn_h5_open(grn_pool *pool, const grn_reading *reading, grn_h5 *root);
 
 static inline bool grn_h5_exists(const grn_h5 *object)
 {
@@ -44,8 +52,8 @@ GRN_MUST_CHECK grn_status grn_h5_list(const grn_h5 *parent, grn_names **names);
 /* Gives "" if there is no such attribute. */
 GRN_MUST_CHECK grn_status grn_h5_text_attribute(const grn_h5 *object, const char *name,
                                                 const char **text);
-GRN_MUST_CHECK grn_status grn_h5_pair_attribute(const grn_h5 *object, const char *name,
-                                                int64_t pair[2]);
+GRN_MUST_CHECK grn_status grn_h5_integer_attribute(const grn_h5 *object, const char *name,
+                                                   int64_t count, int64_t *integers);
 
 /* Fails unless it is an array of `rank` dimensions, which is 1 or 2. */
 GRN_MUST_CHECK grn_status grn_h5_shape(const grn_h5 *array, int rank, int64_t *shape);
@@ -70,7 +78,7 @@ GRN_MUST_CHECK grn_status grn_h5_read(const grn_h5 *array, hid_t type, int64_t f
                                       void *items);
 
 /* These read a whole list, and fail unless it has `count` items; for texts, -1 allows any number.
- * Whole numbers also serve as texts. */
+ * Numbers also serve as texts. */
 GRN_MUST_CHECK grn_status grn_h5_read_integers(const grn_h5 *array, int64_t count,
                                                int64_t **integers);
 GRN_MUST_CHECK grn_status grn_h5_read_texts(const grn_h5 *array, int64_t count, grn_pool *pool,

@@ -4,16 +4,25 @@
 #include "io/datasets/sorter.h"
 
 enum {
-    BLOCK = 1 << 16,        /* values read at a time */
-    LARGEST_BLOCK = 1 << 23 /* to take in whole chunks */
+    BLOCK = 1 << 16 /* values read at a time */
 };
+
+/* An array keeps its inflated chunks until `pool` is cleared. */
+static grn_status get_list(grn_pool *pool, const grn_h5_matrix *matrix, const char *name,
+                           grn_h5 *list)
+{
+    grn_h5 group = matrix->object;
+    group.pool = pool;
+    return grn_h5_get(&group, name, list);
+}
 
 grn_status grn_h5_matrix_check(const grn_reading *reading, const grn_h5_matrix *matrix)
 {
     int64_t entries = 0; /* a dense array may yet prove to be mostly zeros */
     if (grn_h5_is_group(&matrix->object)) {
+        GRN_SCRATCH(pool, reading->pool->ctx);
         grn_h5 data;
-        GRN_TRY(grn_h5_get(&matrix->object, "data", &data));
+        GRN_TRY(get_list(&pool, matrix, "data", &data));
         GRN_TRY(grn_h5_shape(&data, 1, &entries));
     }
     return grn_reading_check_size(reading, matrix->genes, matrix->samples, entries,
@@ -26,7 +35,7 @@ static grn_status rows_in_block(const grn_h5 *array, int64_t rows, int64_t colum
     int64_t chunk;
     GRN_TRY(grn_h5_chunk_rows(array, &chunk));
     *block = GRN_MIN(grn_blocks(grn_blocks(BLOCK, columns), chunk) * chunk,
-                     GRN_MIN(grn_blocks(LARGEST_BLOCK, columns), rows));
+                     GRN_MIN(grn_blocks(GRN_H5_LARGEST_BLOCK, columns), rows));
     return GRN_OK;
 }
 
@@ -38,7 +47,7 @@ grn_status grn_h5_matrix_has_negatives(const grn_h5_matrix *matrix, bool *found)
     int64_t shape[2] = {0, 1}, block;
     double *values;
     if (compressed)
-        GRN_TRY(grn_h5_get(&matrix->object, "data", &array));
+        GRN_TRY(get_list(&pool, matrix, "data", &array));
     GRN_TRY(grn_h5_shape(&array, compressed ? 1 : 2, shape));
     GRN_TRY(rows_in_block(&array, shape[0], shape[1], &block));
     GRN_NEW(&pool, values, block * shape[1]);
@@ -96,6 +105,7 @@ static grn_status read_offsets(const grn_h5 *group, int64_t lines, int64_t entri
 static grn_status read_compressed(grn_reading *reading, const grn_h5_matrix *stored)
 {
     GRN_SCRATCH(pool, reading->pool->ctx);
+    GRN_SCRATCH(lists, reading->pool->ctx);
     const bool by_gene = stored->by_gene;
     const int64_t lines = by_gene ? stored->genes : stored->samples,
                   length = by_gene ? stored->samples : stored->genes;
@@ -103,8 +113,8 @@ static grn_status read_compressed(grn_reading *reading, const grn_h5_matrix *sto
     int64_t value_count, index_count, *offsets, *indexes;
     double *values;
     grn_sorter sorter;
-    GRN_TRY(grn_h5_get(&stored->object, "data", &data));
-    GRN_TRY(grn_h5_get(&stored->object, "indices", &indices));
+    GRN_TRY(get_list(&lists, stored, "data", &data));
+    GRN_TRY(get_list(&lists, stored, "indices", &indices));
     GRN_TRY(grn_h5_shape(&data, 1, &value_count));
     GRN_TRY(grn_h5_shape(&indices, 1, &index_count));
     GRN_TRY(read_offsets(&stored->object, lines, GRN_MIN(value_count, index_count), &offsets));
@@ -129,6 +139,7 @@ static grn_status read_compressed(grn_reading *reading, const grn_h5_matrix *sto
                 grn_sorter_add(&sorter, gene, by_gene ? indexes[i] : line, values[i]);
         }
     }
+    grn_pool_clear(&lists);
     return grn_sorter_finish(&sorter);
 }
 
@@ -137,36 +148,35 @@ grn_status grn_h5_matrix_read(grn_reading *reading, const grn_h5_matrix *matrix)
     return (grn_h5_is_group(&matrix->object) ? read_compressed : read_dense)(reading, matrix);
 }
 
-grn_status grn_h5_get_layer(grn_reading *reading, const grn_h5 *layers, const char *extra,
-                            grn_h5 *layer)
+grn_status grn_h5_get_layer(grn_reading *reading, const grn_h5_members *layers, const char *wanted,
+                            const char *extra, grn_h5 *layer)
 {
-    const char *wanted = reading->request->layer;
-    GRN_TRY(grn_h5_find(layers, wanted, layer));
+    GRN_TRY(grn_h5_find_member(layers, wanted, layer));
     if (grn_h5_exists(layer))
         return GRN_READING_FACT(reading, "layer", "%s", wanted);
-    grn_names *names;
     grn_examples choices = {.all = true};
-    GRN_TRY(grn_h5_list(layers, &names));
-    for (int64_t i = 0; i < names->count; i++)
-        grn_examples_add(&choices, names->items[i]);
+    for (int64_t i = 0; i < layers->names->count; i++)
+        grn_examples_add(&choices, layers->names->items[i]);
     if (extra)
         grn_examples_add(&choices, extra);
     const char *advice = choices.count ? "give --layer one of: " : "it has no layers";
     if (*wanted)
-        return GRN_H5_FAIL(layers, "the file has no layer '%s'; %s%s", wanted, advice,
-                           choices.text);
-    return GRN_H5_FAIL(layers, "the file has no main matrix of expression; %s%s", advice,
+        return GRN_H5_FAIL(layer, "the file has no layer '%s'; %s%s", wanted, advice, choices.text);
+    return GRN_H5_FAIL(layer, "the file has no main matrix of expression; %s%s", advice,
                        choices.text);
 }
 
 grn_status grn_hdf5_read(grn_reading *reading)
 {
     GRN_SCRATCH(pool, reading->pool->ctx);
-    grn_h5 root, frame, row_attributes;
-    GRN_TRY(grn_h5_open(&pool, reading->path, &root));
+    grn_h5 root, modalities, frame, row_attributes;
+    GRN_TRY(grn_h5_open(&pool, reading, &root));
+    GRN_TRY(grn_h5_find(&root, "mod", &modalities));
     GRN_TRY(grn_h5_find_any(&root, GRN_H5_NAMES("obs", "var"), &frame));
     GRN_TRY(grn_h5_find(&root, "row_attrs", &row_attributes));
+    if (grn_h5_exists(&frame) && grn_h5_is_group(&modalities))
+        return grn_mudata_read(reading, &root, &modalities);
     if (grn_h5_exists(&frame))
-        return grn_anndata_read(reading, &root);
+        return grn_anndata_read(reading, &root, reading->request->layer);
     return (grn_h5_exists(&row_attributes) ? grn_loom_read : grn_tenx_read)(reading, &root);
 }

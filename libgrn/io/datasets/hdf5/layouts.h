@@ -2,8 +2,8 @@
 #ifndef GRN_IO_DATASETS_HDF5_LAYOUTS_H
 #define GRN_IO_DATASETS_HDF5_LAYOUTS_H
 
-#include "io/datasets/genes.h"
-#include "io/datasets/hdf5/h5_io.h"
+#include "io/datasets/gene_naming.h"
+#include "io/datasets/hdf5/members.h"
 
 /* A dense array, or a group of data, indices and indptr. */
 typedef struct grn_h5_matrix {
@@ -22,12 +22,14 @@ GRN_MUST_CHECK grn_status grn_h5_matrix_read(grn_reading *reading, const grn_h5_
 /* Reads only as far as the first value below 0. */
 GRN_MUST_CHECK grn_status grn_h5_matrix_has_negatives(const grn_h5_matrix *matrix, bool *found);
 
-/* The member of `layers` that was asked for. If there is none, the error lists them, and `extra`
- * unless that is NULL. */
-GRN_MUST_CHECK grn_status grn_h5_get_layer(grn_reading *reading, const grn_h5 *layers,
-                                           const char *extra, grn_h5 *layer);
+/* If `layers` lacks the one that is wanted, the error lists them, and `extra` unless it is NULL. */
+GRN_MUST_CHECK grn_status grn_h5_get_layer(grn_reading *reading, const grn_h5_members *layers,
+                                           const char *wanted, const char *extra, grn_h5 *layer);
 
-GRN_MUST_CHECK grn_status grn_anndata_read(grn_reading *reading, const grn_h5 *root);
+GRN_MUST_CHECK grn_status grn_anndata_read(grn_reading *reading, const grn_h5 *root,
+                                           const char *layer);
+GRN_MUST_CHECK grn_status grn_mudata_read(grn_reading *reading, const grn_h5 *root,
+                                          const grn_h5 *modalities);
 GRN_MUST_CHECK grn_status grn_loom_read(grn_reading *reading, const grn_h5 *root);
 GRN_MUST_CHECK grn_status grn_tenx_read(grn_reading *reading, const grn_h5 *root);
 

@@ -5,8 +5,10 @@
 #include "io/datasets/hdf5/columns.h"
 #include "io/datasets/hdf5/layouts.h"
 
-static const char *const SYMBOLS[] = {"Gene", "gene", "var_names", "gene_names", "gene_name", NULL};
-static const char *const IDS[] = {"Accession", "gene_ids", "ensembl_ids", NULL};
+static const grn_gene_conventions GENES = {
+    .own = {"Gene", "gene", "var_names", "gene_names", "gene_name"},
+    .ids = {"Accession", "gene_ids", "ensembl_ids"},
+};
 static const char *const CELLS[] = {"CellID", "obs_names", "cell_names", "cell_id", NULL};
 
 static char *put_utf8(char *to, unsigned long code)
@@ -53,21 +55,6 @@ static grn_status unescape_all(grn_pool *pool, const char *const *escaped, int64
     return GRN_OK;
 }
 
-/* Gives NULL if the group has none of `names`. */
-static grn_status read_attribute(grn_pool *pool, const grn_h5 *group, const char *const *names,
-                                 int64_t count, const grn_names **texts)
-{
-    GRN_SCRATCH(scratch, pool->ctx);
-    grn_h5 list;
-    const grn_names *escaped;
-    *texts = NULL;
-    GRN_TRY(grn_h5_find_any(group, names, &list));
-    if (!grn_h5_exists(&list))
-        return GRN_OK;
-    GRN_TRY(grn_h5_read_texts(&list, count, &scratch, &escaped));
-    return unescape_all(pool, escaped->items, count, texts);
-}
-
 static grn_status read_annotation(const grn_h5_columns *columns, const grn_h5 *member,
                                   const char *name, const grn_annotation **column)
 {
@@ -81,53 +68,77 @@ static grn_status read_annotation(const grn_h5_columns *columns, const grn_h5 *m
     return grn_annotation_of_texts(member->pool, name, texts->items, texts->count, column);
 }
 
-/* The first of `names` that the group has names its rows, and so is not an annotation too. */
-static grn_status annotate(grn_reading *reading, const grn_h5 *root, const grn_h5 *group,
-                           const char *const *names, grn_axis axis, int64_t count)
+static grn_status read_genes(grn_reading *reading, const grn_h5 *root, int64_t count)
 {
-    grn_h5 list;
-    GRN_TRY(grn_h5_find_any(group, names, &list));
-    return grn_h5_annotate(reading, &(grn_h5_columns){root, group, axis, count,
-                                                      GRN_H5_NAMES(strrchr(list.name, '/') + 1),
-                                                      read_annotation});
+    grn_annotations *list = &reading->annotations[GRN_AXIS_GENES];
+    grn_h5 group;
+    grn_h5_members members;
+    const char *used;
+    GRN_TRY(grn_h5_get(root, "row_attrs", &group));
+    GRN_TRY(grn_h5_list_members(&group, &members));
+    GRN_TRY(grn_h5_annotate(
+        reading, &(grn_h5_columns){root, &members, count, -1, &GENES, read_annotation}, list));
+    GRN_TRY(grn_name_genes(reading, "", NULL, &GENES, &used));
+    grn_drop_annotation(list, grn_annotations_find(list, used));
+    return GRN_OK;
 }
 
-static grn_status read_names(grn_reading *reading, const grn_h5 *root, const grn_h5_matrix *matrix)
+static grn_status read_cell_names(grn_reading *reading, const grn_h5_members *members,
+                                  int64_t place, int64_t count)
 {
-    grn_h5 rows, columns;
-    grn_features features = {0};
-    GRN_TRY(grn_h5_get(root, "row_attrs", &rows));
-    GRN_TRY(grn_h5_find(root, "col_attrs", &columns));
-    GRN_TRY(read_attribute(root->pool, &rows, SYMBOLS, matrix->genes, &features.symbols));
-    GRN_TRY(read_attribute(root->pool, &rows, IDS, matrix->genes, &features.ids));
-    GRN_TRY(read_attribute(reading->pool, &columns, CELLS, matrix->samples, &reading->samples));
-    if (!features.symbols && !features.ids)
-        return GRN_H5_FAIL(root, "no row attribute names the genes; save their names as Gene");
-    if (!reading->samples) {
-        grn_names *numbered;
-        GRN_TRY(grn_names_from(reading->pool, NULL, matrix->samples, "S", &numbered));
-        reading->samples = numbered;
-    }
-    const bool by_id = features.ids && (reading->request->by_id || !features.symbols);
-    GRN_TRY(annotate(reading, root, &columns, CELLS, GRN_AXIS_SAMPLES, matrix->samples));
-    GRN_TRY(annotate(reading, root, &rows, by_id ? IDS : SYMBOLS, GRN_AXIS_GENES, matrix->genes));
-    return grn_name_features(reading, features);
+    GRN_SCRATCH(scratch, reading->pool->ctx);
+    grn_h5 list;
+    const grn_names *escaped;
+    GRN_TRY(grn_h5_get_member_at(members, place, &list));
+    GRN_TRY(grn_h5_read_texts(&list, count, &scratch, &escaped));
+    return unescape_all(reading->pool, escaped->items, count, &reading->samples);
+}
+
+static grn_status read_cells(grn_reading *reading, const grn_h5 *root, int64_t count)
+{
+    grn_annotations *list = &reading->annotations[GRN_AXIS_SAMPLES];
+    grn_h5 group;
+    grn_h5_members members;
+    grn_names *numbered;
+    int64_t place = -1;
+    GRN_TRY(grn_h5_find(root, "col_attrs", &group));
+    GRN_TRY(grn_h5_list_members(&group, &members));
+    for (const char *const *name = CELLS; *name && place < 0; name++)
+        place = grn_names_find(members.names, *name);
+    GRN_TRY(grn_h5_annotate(
+        reading, &(grn_h5_columns){root, &members, count, place, NULL, read_annotation}, list));
+    GRN_TRY(place >= 0 ? read_cell_names(reading, &members, place, count)
+                       : grn_take_cell_names(reading->pool, list, &reading->samples));
+    if (reading->samples)
+        return GRN_OK;
+    GRN_TRY(grn_names_from(reading->pool, NULL, count, "S", &numbered));
+    reading->samples = numbered;
+    return GRN_OK;
+}
+
+static grn_status choose_matrix(grn_reading *reading, const grn_h5 *root, grn_h5 *matrix)
+{
+    grn_h5 group;
+    grn_h5_members layers;
+    if (!*reading->request->layer)
+        return grn_h5_get(root, "matrix", matrix);
+    GRN_TRY(grn_h5_find(root, "layers", &group));
+    GRN_TRY(grn_h5_list_members(&group, &layers));
+    return grn_h5_get_layer(reading, &layers, reading->request->layer, NULL, matrix);
 }
 
 grn_status grn_loom_read(grn_reading *reading, const grn_h5 *root)
 {
     grn_h5_matrix matrix = {.by_gene = true};
-    grn_h5 layers;
     int64_t shape[2];
     GRN_TRY(GRN_READING_FACT(reading, "format", "loom"));
-    GRN_TRY(grn_h5_find(root, "layers", &layers));
-    GRN_TRY(*reading->request->layer ? grn_h5_get_layer(reading, &layers, NULL, &matrix.object)
-                                     : grn_h5_get(root, "matrix", &matrix.object));
+    GRN_TRY(choose_matrix(reading, root, &matrix.object));
     GRN_TRY(grn_h5_shape(&matrix.object, 2, shape));
     matrix.genes = shape[0];
     matrix.samples = shape[1];
     GRN_TRY(grn_h5_matrix_check(reading, &matrix));
-    GRN_TRY(read_names(reading, root, &matrix));
+    GRN_TRY(read_cells(reading, root, matrix.samples));
+    GRN_TRY(read_genes(reading, root, matrix.genes));
     GRN_TRY(grn_h5_matrix_read(reading, &matrix));
     return grn_reading_orient(reading, GRN_GENES_IN_ROWS);
 }

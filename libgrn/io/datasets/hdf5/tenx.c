@@ -4,12 +4,13 @@
 
 static grn_status choose_group(grn_reading *reading, const grn_h5 *root, grn_h5 *group)
 {
-    grn_names *members;
+    grn_h5_members members;
+    const char *wanted = reading->request->layer;
     int64_t matrices = 0;
-    GRN_TRY(grn_h5_list(root, &members));
-    for (int64_t i = 0; i < members->count; i++) {
+    GRN_TRY(grn_h5_list_members(root, &members));
+    for (int64_t i = 0; i < members.names->count; i++) {
         grn_h5 member, offsets;
-        GRN_TRY(grn_h5_find(root, members->items[i], &member));
+        GRN_TRY(grn_h5_get_member_at(&members, i, &member));
         if (!grn_h5_is_group(&member))
             continue;
         GRN_TRY(grn_h5_find(&member, "indptr", &offsets));
@@ -18,8 +19,8 @@ static grn_status choose_group(grn_reading *reading, const grn_h5 *root, grn_h5 
     }
     if (matrices == 0)
         return GRN_H5_FAIL(root, "this HDF5 file is not AnnData, loom or a 10x matrix of counts");
-    return matrices > 1 || *reading->request->layer ? grn_h5_get_layer(reading, root, NULL, group)
-                                                    : GRN_OK;
+    return matrices > 1 || *wanted ? grn_h5_get_layer(reading, &members, wanted, NULL, group)
+                                   : GRN_OK;
 }
 
 static grn_status read_list(grn_pool *pool, const grn_h5 *group, const char *name, int64_t count,

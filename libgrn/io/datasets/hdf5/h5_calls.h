@@ -1,0 +1,30 @@
+/* What surrounds a call into libhdf5: its errors, its ids, its locks, and whoever watches it. */
+#ifndef GRN_IO_DATASETS_HDF5_H5_CALLS_H
+#define GRN_IO_DATASETS_HDF5_H5_CALLS_H
+
+#include "io/datasets/hdf5/h5_io.h"
+
+enum {
+    GRN_H5_NAME_SIZE = 256
+};
+
+/* Fails, with HDF5's reason, if the result of a call is negative. */
+GRN_MUST_CHECK grn_status grn_h5_check(const grn_h5 *object, int64_t result);
+
+/* Takes the result of a call that makes an id. */
+GRN_MUST_CHECK grn_status grn_h5_own(grn_pool *pool, const grn_h5 *object, hid_t made, hid_t *id);
+
+/* Gives `child` its id, with a cache that lets each chunk be inflated once. */
+GRN_MUST_CHECK grn_status grn_h5_open_member(const grn_h5 *parent, const char *name, grn_h5 *child);
+
+/* Tells the reader's watcher that libhdf5 has up to `bytes` to decode before the scope ends. */
+#define GRN_H5_STEP(object, bytes) GRN_H5_STEP_AT(__LINE__, (object)->file, bytes)
+#define GRN_H5_STEP_AT(line, file, bytes) GRN_H5_NAMED_STEP(line, file, bytes)
+#define GRN_H5_NAMED_STEP(line, file, bytes)                                                       \
+    struct grn_h5_file *step_##line __attribute__((cleanup(grn_h5_end_step), unused)) =            \
+        grn_h5_begin_step(file, bytes)
+
+struct grn_h5_file *grn_h5_begin_step(struct grn_h5_file *file, double bytes);
+void grn_h5_end_step(struct grn_h5_file **file);
+
+#endif
