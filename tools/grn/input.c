@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "command.h"
+#include "guard.h"
 
 enum {
     LONGEST_FILE_NAME = 200 /* which leaves room for an extension and a temporary suffix */
@@ -236,7 +237,7 @@ grn_dataset *read_dataset(const invocation *call)
         pass_flags(call, TAKES(CONTROL) | TAKES(GUIDE_COLUMN), grn_reader_options(reader));
     if (prefers_counts(call))
         check(grn_options_set_text(grn_reader_options(reader), "prefer-counts", "true"));
-    advance(data, grn_reader_read(reader, call->operands[0], &data->next));
+    advance(data, read_guarded(reader, call->operands[0], &data->next));
     for (int64_t i = 0; grn_dataset_source(data->latest, i); i++)
         protect(call, grn_dataset_source(data->latest, i));
 

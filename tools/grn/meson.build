@@ -28,6 +28,7 @@ command_library = static_library(
     'completion.c',
     'devices.c',
     'filter.c',
+    'guard.c',
     'help.c',
     'infer.c',
     'input.c',

@@ -90,6 +90,8 @@ typedef struct {
 struct grn_reader {
     grn_object object;
     grn_options *options;
+    grn_watch_fn watch;
+    void *watch_user;
 };
 
 grn_status grn_reader_new(grn_context *context, grn_reader **reader)
@@ -111,6 +113,14 @@ void grn_reader_free(grn_reader *reader)
 grn_options *grn_reader_options(grn_reader *reader)
 {
     return reader ? reader->options : NULL;
+}
+
+void grn_reader_set_watch(grn_reader *reader, grn_watch_fn watch, void *user)
+{
+    if (!reader)
+        return;
+    reader->watch = watch;
+    reader->watch_user = user;
 }
 
 static grn_status open_folder(grn_pool *pool, const char *folder, input_files *files)
@@ -198,6 +208,8 @@ grn_status grn_reader_read(const grn_reader *reader, const char *path, grn_datas
                                  .by_id = grn_option_int(options, GENE_NAMES) != 0,
                                  .regulators = regulators,
                                  .targets = targets,
+                                 .watch = reader->watch,
+                                 .watch_user = reader->watch_user,
                                  .samples = sheet ? grn_sheet_samples(sheet) : NULL,
                                  .folder_orientation =
                                      files.kind ? files.kind->orientation : GRN_GENES_UNKNOWN};
