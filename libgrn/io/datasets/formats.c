@@ -1,6 +1,8 @@
 #include "io/datasets/formats.h"
 
 #include "io/datasets/genes.h"
+#include "io/datasets/sample_files.h"
+#include "io/folder.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -44,6 +46,8 @@ static const text_format TEXT_FORMATS[] = {
     {"!Series_title|!Series_geo_accession|!Sample_title|!Sample_geo_accession|!series_matrix_table_"
      "begin",
      "GEO series matrix", grn_geo_read},
+    {"^DATABASE|^DATASET|^SERIES|^PLATFORM|^SAMPLE|^Annotation", "GEO SOFT data set",
+     grn_soft_read},
     {NULL, "table", grn_plain_table_read},
 };
 
@@ -51,7 +55,7 @@ static const text_format *format_of(const char *text)
 {
     char word[32] = {0};
     text += strspn(text, "\" ");
-    memcpy(word, text, GRN_MIN(strcspn(text, "\"\r\n\xc2" GRN_ANY_SEPARATOR), sizeof word - 1));
+    memcpy(word, text, GRN_MIN(strcspn(text, "\"=\r\n\xc2" GRN_ANY_SEPARATOR), sizeof word - 1));
     const text_format *format = TEXT_FORMATS;
     while (format->first_words && !grn_text_is(word, format->first_words))
         format++;
@@ -71,22 +75,48 @@ static grn_status read_text(grn_reading *reading)
         GRN_TRY(grn_lines_next(&lines, '\0', &blank));
     const text_format *format = format_of(lines.buffer + lines.start);
     GRN_TRY(GRN_READING_FACT(reading, "format", "%s", format->name));
+    if (!format->first_words)
+        GRN_TRY(grn_refuse_sample_file(reading, &lines));
     return format->read(reading, &lines);
 }
 
-grn_status grn_expression_read(grn_pool *pool, const char *path, const grn_request *request,
-                               grn_dataset **dataset)
+static grn_status read_file(grn_reading *reading)
+{
+    GRN_TRY(grn_names_append(reading->sources, reading->path));
+    return is_hdf5(reading->path) ? grn_hdf5_read(reading) : read_text(reading);
+}
+
+static grn_status read_with(grn_status (*fill)(grn_reading *reading), grn_pool *pool,
+                            const char *path, const grn_request *request, grn_dataset **dataset)
 {
     GRN_SCRATCH(scratch, pool->ctx);
     grn_reading reading = {.pool = &scratch,
                            .request = request,
                            .path = path,
                            .matrix = {.pool = &scratch, .stays_dense = request->dense}};
-    GRN_TRY(grn_names_from(&scratch, &path, 1, NULL, &reading.sources));
-    GRN_TRY(is_hdf5(path) ? grn_hdf5_read(&reading) : read_text(&reading));
+    *dataset = NULL;
+    GRN_TRY(grn_names_new(&scratch, &reading.sources));
+    GRN_TRY(fill(&reading));
+    if (!reading.genes)
+        return GRN_OK;
     if (request->by_id && !grn_facts_find(&reading.facts, "gene names"))
         grn_log(pool->ctx, GRN_LOG_NOTE,
                 "%s has one kind of gene name, so --gene-names changes nothing", reading.path);
     GRN_TRY(grn_resolve_duplicates(&reading));
     return grn_reading_finish(pool, &reading, dataset);
+}
+
+grn_status grn_expression_read(grn_pool *pool, const char *path, const grn_request *request,
+                               grn_dataset **dataset)
+{
+    return read_with(read_file, pool, path, request, dataset);
+}
+
+grn_status grn_tool_folder_read(grn_pool *pool, const char *folder, const grn_request *request,
+                                grn_dataset **dataset)
+{
+    const char *matrix;
+    GRN_TRY(grn_folder_find_any_matrix(pool, folder, &matrix));
+    return *matrix ? read_with(read_file, pool, matrix, request, dataset)
+                   : read_with(grn_sample_files_read, pool, folder, request, dataset);
 }

@@ -1,6 +1,7 @@
 /* GCT: a version, the shape, and a table. Version 1.2 has one column of notes on the genes. In 1.3
  * the shape also counts such columns, and rows of notes on the samples. */
 #include "io/datasets/formats.h"
+#include "io/datasets/gene_naming.h"
 #include "io/datasets/rows.h"
 
 enum {
@@ -94,5 +95,7 @@ grn_status grn_gct_read(grn_reading *reading, grn_lines *lines)
                               grid.labels->count < shape[GENES] ? "; it may be truncated" : "");
     GRN_TRY(grn_rows_are_genes(reading, &table, &grid));
     GRN_TRY(annotate_genes(reading, &notes, table.separator));
+    GRN_TRY(grn_name_genes(reading, grn_cells_at(&notes, 0, 0), grid.labels,
+                           &(grn_gene_conventions){.has_only_genes = true}, NULL));
     return grn_reading_orient(reading, GRN_GENES_IN_ROWS);
 }

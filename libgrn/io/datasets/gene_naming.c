@@ -260,7 +260,7 @@ static grn_status blank_missing(grn_pool *pool, const grn_names **names)
     return GRN_OK;
 }
 
-static grn_status annotate_genes(grn_reading *reading, const char *name, const grn_names *texts)
+grn_status grn_annotate_genes(grn_reading *reading, const char *name, const grn_names *texts)
 {
     const grn_annotation *column;
     GRN_TRY(grn_annotation_of_texts(reading->pool, name, texts->items, texts->count, &column));
@@ -274,7 +274,7 @@ typedef struct {
 
 static grn_status choose(const columns *all, const grn_gene_conventions *conventions, choice *made)
 {
-    const grn_names *own;
+    const grn_names *own, *usual;
     grn_gene_columns found;
     *made = (choice){all->first_annotation ? 0 : find_annotation(all, conventions->own),
                      find_annotation(all, conventions->symbols),
@@ -282,9 +282,10 @@ static grn_status choose(const columns *all, const grn_gene_conventions *convent
     if (*all->reading->request->gene_column)
         GRN_TRY(find_named(all, &made->symbols));
     GRN_TRY(names_at(all, made->own, &own));
+    GRN_TRY(names_at(all, own ? made->own : made->ids, &usual));
     GRN_TRY(judge_content(all, made->own, &found));
     made->is_inferred = made->symbols == NO_COLUMN && found.symbols != NO_COLUMN &&
-                        (!own || gives_way(all, own, found.symbols));
+                        (!usual || gives_way(all, usual, found.symbols));
     if (made->is_inferred && found.rival != NO_COLUMN)
         GRN_TRY(settle_rivals(all, &found));
     if (made->is_inferred)
@@ -343,7 +344,7 @@ grn_status grn_name_genes(grn_reading *reading, const char *heading, const grn_n
         const char *name =
             *heading && !grn_text_is(heading, "-index|index|name|id") ? heading : "gene_ids";
         if (grn_annotations_find(&reading->annotations[GRN_AXIS_GENES], name) < 0)
-            GRN_TRY(annotate_genes(reading, name, index));
+            GRN_TRY(grn_annotate_genes(reading, name, index));
     }
     return grn_name_features(reading, features);
 }
@@ -359,11 +360,11 @@ grn_status grn_name_tenx_features(grn_reading *reading, grn_features features)
             reading, 0, "the genes have no column '%s'; give --gene-column one of: gene_ids%s",
             column, features.symbols ? ", gene_symbols" : "");
     if (differ && (*column ? names_ids : reading->request->by_id))
-        GRN_TRY(annotate_genes(reading, "gene_symbols", features.symbols));
+        GRN_TRY(grn_annotate_genes(reading, "gene_symbols", features.symbols));
     else if (differ)
-        GRN_TRY(annotate_genes(reading, "gene_ids", features.ids));
+        GRN_TRY(grn_annotate_genes(reading, "gene_ids", features.ids));
     if (features.types)
-        GRN_TRY(annotate_genes(reading, "feature_types", features.types));
+        GRN_TRY(grn_annotate_genes(reading, "feature_types", features.types));
     if (names_ids)
         features.symbols = NULL;
     return grn_name_features(reading, features);

@@ -34,6 +34,9 @@ GRN_MUST_CHECK grn_status grn_name_tenx_features(grn_reading *reading, grn_featu
 GRN_MUST_CHECK grn_status grn_take_cell_names(grn_pool *pool, grn_annotations *list,
                                               const grn_names **names);
 
+GRN_MUST_CHECK grn_status grn_annotate_genes(grn_reading *reading, const char *name,
+                                             const grn_names *texts);
+
 /* Does nothing at place -1. */
 void grn_drop_annotation(grn_annotations *list, int64_t place);
 

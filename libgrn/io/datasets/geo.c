@@ -1,5 +1,6 @@
 /* A GEO series matrix: lines of description, then a table of probes between two marker lines. */
 #include "io/datasets/formats.h"
+#include "io/datasets/gene_naming.h"
 #include "io/datasets/rows.h"
 
 static const char BEGIN[] = "!series_matrix_table_begin", END[] = "!series_matrix_table_end";
@@ -126,5 +127,8 @@ grn_status grn_geo_read(grn_reading *reading, grn_lines *lines)
         return GRN_TABLE_FAIL(&table, "there is no %s; the file may be truncated", END);
     GRN_TRY(grn_rows_are_genes(reading, &table, &grid));
     GRN_TRY(annotate(reading, &found));
+    if (*reading->request->gene_column)
+        GRN_TRY(grn_name_genes(reading, grid.corner ? grid.corner : "", grid.labels,
+                               &(grn_gene_conventions){0}, NULL));
     return grn_reading_orient(reading, GRN_GENES_IN_ROWS);
 }

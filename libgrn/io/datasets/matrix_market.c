@@ -3,8 +3,8 @@
 
 #include "core/text.h"
 #include "io/datasets/formats.h"
+#include "io/datasets/matrix_names.h"
 #include "io/datasets/sorter.h"
-#include "io/datasets/tenx_names.h"
 
 enum {
     MOST_DIGITS = 15 /* of a whole number that a double is sure to hold */
@@ -91,69 +91,6 @@ static grn_status read_shape(parser *file)
                                   GRN_SPARSE_ENTRY_SIZE + 1);
 }
 
-static bool lists_fit(const grn_names *features, int64_t genes, const grn_names *barcodes,
-                      int64_t samples)
-{
-    return (!features || features->count == genes) && (!barcodes || barcodes->count == samples);
-}
-
-static grn_status orient(parser *file, const grn_names *features, const grn_names *barcodes)
-{
-    grn_reading *reading = file->reading;
-    const grn_orientation given = reading->request->orientation;
-    const bool in_rows =
-        given != GRN_GENES_IN_COLUMNS && lists_fit(features, file->rows, barcodes, file->columns);
-    const bool in_columns =
-        given != GRN_GENES_IN_ROWS && lists_fit(features, file->columns, barcodes, file->rows);
-    if (!in_rows && !in_columns)
-        return GRN_READING_FAIL(
-            reading, reading->header_line,
-            "the matrix is %lld x %lld, but the lists beside it have %lld features and %lld "
-            "barcodes; %s",
-            (long long)file->rows, (long long)file->columns,
-            features ? (long long)features->count : 0, barcodes ? (long long)barcodes->count : 0,
-            given ? "check them, and --genes-in" : "they need a line for each, and no header");
-    if (!given && !features && !barcodes)
-        return GRN_READING_FAIL(
-            reading, 0,
-            "nothing shows whether genes are the %lld rows or the %lld columns; give --genes-in "
-            "rows or "
-            "--genes-in columns, or put features.tsv and barcodes.tsv beside matrix.mtx",
-            (long long)file->rows, (long long)file->columns);
-    file->genes_in_rows = in_rows; /* as 10x has it, if the matrix is square */
-    return grn_reading_note_orientation(reading, in_rows ? GRN_GENES_IN_ROWS : GRN_GENES_IN_COLUMNS,
-                                        given ? "the option genes-in"
-                                        : in_rows && in_columns
-                                            ? "the format"
-                                            : "the lengths of the lists of names");
-}
-
-static grn_status name_axes(parser *file)
-{
-    grn_reading *reading = file->reading;
-    grn_features features;
-    grn_names *numbered;
-    GRN_TRY(grn_tenx_names_read(reading, &features, &reading->samples));
-    GRN_TRY(orient(file, features.ids, reading->samples));
-    if (features.ids && reading->samples)
-        GRN_TRY(GRN_READING_FACT(reading, "format", "Matrix Market, with 10x v%d lists of names",
-                                 features.types ? 3 : 2));
-    if (!features.ids) {
-        grn_log(reading->pool->ctx, GRN_LOG_WARNING,
-                "%s has no list of features beside it, so its genes are called G1, G2...",
-                reading->path);
-        GRN_TRY(grn_names_from(reading->pool, NULL,
-                               file->genes_in_rows ? file->rows : file->columns, "G", &numbered));
-        features.ids = numbered;
-    }
-    if (!reading->samples) {
-        GRN_TRY(grn_names_from(reading->pool, NULL,
-                               file->genes_in_rows ? file->columns : file->rows, "S", &numbered));
-        reading->samples = numbered;
-    }
-    return grn_name_tenx_features(reading, features);
-}
-
 /* Takes what is not a plain count. Gives NaN for a gap that is allowed. */
 static grn_status take_real(const parser *file, const char **text, int64_t gene, int64_t sample,
                             double *value)
@@ -231,7 +168,7 @@ grn_status grn_matrix_market_read(grn_reading *reading, grn_lines *lines)
     parser file = {.reading = reading, .lines = lines};
     GRN_TRY(read_banner(&file));
     GRN_TRY(read_shape(&file));
-    GRN_TRY(name_axes(&file));
+    GRN_TRY(grn_name_matrix_axes(reading, file.rows, file.columns, &file.genes_in_rows));
     reading->matrix.rows = reading->genes->count;
     reading->matrix.columns = reading->samples->count;
     GRN_TRY(grn_sorter_start(&pool, &reading->matrix, file.entries, &file.sorter));

@@ -10,7 +10,9 @@ sources += files(
   'geo.c',
   'guide_calls.c',
   'matrix_buffer.c',
+  'matrix_lists.c',
   'matrix_market.c',
+  'matrix_names.c',
   'missing.c',
   'plain_table.c',
   'project.c',
@@ -18,14 +20,17 @@ sources += files(
   'reading.c',
   'rearrange.c',
   'rows.c',
+  'sample_files.c',
+  'sample_layouts.c',
+  'sample_names.c',
   'sheet.c',
   'sheet_genotypes.c',
   'sheet_join.c',
   'sheet_rows.c',
   'sheet_writer.c',
+  'soft.c',
   'sorter.c',
   'summary_rows.c',
-  'tenx_names.c',
 )
 if hdf5_dep.found()
   sources += files(
