@@ -154,11 +154,14 @@ static grn_status read_values(grn_pool *pool, const char *path, const input_file
 {
     if (*path && !*files->matrix) {
         GRN_TRY(grn_dream_read(pool, path, request, data));
+        if (!*data)
+            GRN_TRY(grn_tool_folder_read(pool, path, request, data));
         if (*data)
             return GRN_OK;
         return GRN_FAIL_AT(pool->ctx, path, 0,
                            "the folder has neither an expression.tsv nor a matrix.mtx, nor the "
-                           "files of a BEELINE or DREAM set; give the path of a file");
+                           "files of a BEELINE or DREAM set, nor a file of counts for each sample; "
+                           "give the path of a file");
     }
     GRN_TRY(grn_expression_read(pool, files->matrix, request, data));
     if (files->kind)
