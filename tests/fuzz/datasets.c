@@ -1,8 +1,11 @@
 /* The targets for expression data, and for sample sheets and folders. Settings are the reader's. */
 #include <math.h>
+#include <stdio.h>
+#include <sys/stat.h>
 
 #include "core/options.h"
 #include "fuzz/fuzz.h"
+#include "io/folder.h"
 #include "io/lines.h"
 
 enum {
@@ -19,7 +22,8 @@ static const char *set_up_reader(fuzz_case *test, grn_reader **reader)
     grn_options *options = grn_reader_options(fuzz_keep(test, *reader));
     for (const char *name, *value; fuzz_next_setting(test, &name, &value);) {
         const grn_option *option = grn_options_find(options, name);
-        const bool is_path = option && option->spec->type == GRN_OPTION_TEXT;
+        const bool is_path = option && option->spec->type == GRN_OPTION_TEXT &&
+                             !grn_text_is(name, "layer|gene-column");
         fuzz_accepted(
             test, grn_options_set_text(options, name, is_path ? fuzz_path(test, value) : value));
     }
@@ -96,4 +100,32 @@ void fuzz_samples(fuzz_case *test)
     grn_dataset *changes = NULL;
     fuzz_accepted(test, grn_dataset_prepare(data, "difference", &changes)); /* walks each series */
     grn_dataset_free(changes);
+}
+
+/* Tools often keep each sample in a folder of its own, which a file named FOLDER+NAME moves to. */
+static void move_into_folders(fuzz_case *test)
+{
+    grn_listing files;
+    WORKS(grn_folder_list(&test->pool, test->folder, &files));
+    for (int64_t i = 0; i < files.count; i++) {
+        const char *from = fuzz_path(test, files.names[i]);
+        char *to = grn_pool_copy_text(&test->pool, from);
+        HOLDS(to);
+        char *plus = strchr(to + strlen(test->folder) + 2, '+');
+        if (!plus)
+            continue;
+        *plus = '\0';
+        (void)mkdir(to, 0700);
+        *plus = '/';
+        (void)rename(from, to); /* a file may be in the way */
+    }
+}
+
+void fuzz_counts(fuzz_case *test)
+{
+    grn_reader *reader = NULL;
+    if (!set_up_reader(test, &reader))
+        return;
+    move_into_folders(test);
+    read_and_check(test, reader, test->folder);
 }

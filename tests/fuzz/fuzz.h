@@ -6,7 +6,8 @@
 
 #include "core/pool.h"
 
-#define FUZZ_TARGETS(X) X(expression) X(samples) X(lists) X(networks) X(models) X(jobs) X(rankers)
+#define FUZZ_TARGETS(X)                                                                            \
+    X(expression) X(samples) X(counts) X(lists) X(networks) X(models) X(jobs) X(rankers)
 
 typedef struct fuzz_case {
     grn_context *ctx;

@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 source tools/common.sh
 
-install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" graphviz make r-base-core r-cran-matrix
+install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" bitshuffle graphviz make r-base-core r-cran-matrix
 if [[ $* == "" || $* == *test_report* ]]; then
     install_packages chromium chromium-driver
 fi

@@ -356,10 +356,44 @@ class WrittenByOthers(Reading):
         self.expect_residuals(view, self.counts, cells.obs[names])
         self.assertTrue(grn.grn_dataset_is_sparse(view))
 
-    def test_a_filter_that_only_h5py_has(self):
-        self.cells(self.counts).write_h5ad(self.path, compression="lzf")
-        with self.assertRaisesRegex(ValueError, "filter 'lzf'.*save it with gzip"):
-            self.read(self.path)
+    def inspect(self, **environment):
+        words = [os.environ["GRN"], "inspect", self.path]
+        return subprocess.run(words, capture_output=True, text=True, check=False, env=os.environ | environment, timeout=120)
+
+    def test_lzf_is_read_through_its_plugin(self):
+        cells = self.cells(self.counts)
+        cells.write_h5ad(self.path, compression="lzf")
+        self.expect(self.read(self.path), frame_of(cells))
+        self.assertRegex(self.inspect(HDF5_PLUGIN_PRELOAD="::").stderr, "filter 'lzf'.*save it with gzip.*bitshuffle")
+
+    def test_damage_that_harms_libhdf5_ends_the_command_with_a_message(self):
+        self.cells(self.counts).write_h5ad(self.path)
+        whole = self.path.read_bytes()
+        with h5py.File(self.path) as file:
+            index = file["obs/_index"]
+            reference = (index["values"] if isinstance(index, h5py.Group) else index).id.get_offset()
+        # A text is stored as its length, the address of a heap, and the number of an object in that.
+        heap = int.from_bytes(whole[reference + 4 : reference + 12], "little")
+        damages = {
+            "a loop": (heap + 16, bytes(16)),
+            "a wild pointer": (reference + 12, b"\xff\xff\xff\x7f"),
+            "gigabytes": (reference, b"\xff\xff\xff\x7f"),
+        }
+        for harm, (place, damage) in damages.items():
+            with self.subTest(harm):
+                self.path.write_bytes(whole[:place] + damage + whole[place + len(damage) :])
+                done = self.inspect()
+                self.assertEqual(done.returncode, 1)
+                self.assertRegex(done.stderr, "cells.h5ad: HDF5 .* damaged")
+
+    def test_inspect_takes_time_in_proportion_to_the_genes(self):
+        def seconds(genes):
+            anndata.AnnData(np.ones((3, genes), "f4"), var={"note": [f"n {i}" for i in range(genes)]}).write_h5ad(self.path)
+            before = os.times()
+            self.assertIn(f"constant genes\t{genes} (0, 1, 2, 3, 4, ...)", self.inspect().stdout)
+            return os.times().children_user - before.children_user
+
+        self.assertLess(seconds(80000), 24 * max(seconds(10000), 0.05))
 
     def test_matrix_market_both_ways(self):
         frame = pd.DataFrame(np.log1p(self.counts.T), [f"G{i + 1}" for i in range(500)])

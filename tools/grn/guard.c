@@ -3,20 +3,24 @@
 #include "guard.h"
 
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <unistd.h>
 
-/* Time is the processor's, so a slow disk or a suspended job is not taken for a loop. */
+/* What one step may take, with more for each byte that it decodes. Time is the processor's, so a
+ * slow disk or a suspended job is not taken for a loop. */
+static const double SECONDS = 3, SECONDS_PER_BYTE = 2.5e-7; /* many times slower than any filter */
+static const double MEMORY = 256e6, MEMORY_PER_BYTE = 8;
+
 enum {
-    TICKS_PER_SECOND = 4,
-    TICKS_PER_STEP = 3 * TICKS_PER_SECOND,
-    BYTES_PER_TICK = 1 << 20, /* many times slower than any filter */
+    TICK_MICROSECONDS = 50000,
     STACK_SIZE = 1 << 17
 };
 
-static const int SIGNALS[] = {SIGVTALRM, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+static const int SIGNALS[] = {SIGPROF, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 enum {
     SIGNAL_COUNT = sizeof SIGNALS / sizeof *SIGNALS
 };
@@ -25,7 +29,8 @@ static struct sigaction earlier_actions[SIGNAL_COUNT];
 static stack_t earlier_stack;
 static bool is_armed;
 static const char *input;
-static volatile sig_atomic_t ticks_left; /* 0 between steps */
+static atomic_llong step_bytes; /* -1 between steps */
+static atomic_bool is_new_step;
 
 static void say(const char *text)
 {
@@ -33,21 +38,40 @@ static void say(const char *text)
         _exit(EXIT_FAILURE);
 }
 
+/* A step is measured from its first tick, so the many short ones cost no system call. */
+static const char *find_excess(void)
+{
+    static struct rusage start;
+    struct rusage now;
+    const double bytes = (double)step_bytes;
+    if (bytes < 0 || getrusage(RUSAGE_SELF, &now) != 0)
+        return NULL;
+    if (atomic_exchange(&is_new_step, false))
+        start = now;
+    const double seconds = (double)(now.ru_utime.tv_sec - start.ru_utime.tv_sec) +
+                           (double)(now.ru_utime.tv_usec - start.ru_utime.tv_usec) / 1e6;
+    if (1024 * (double)(now.ru_maxrss - start.ru_maxrss) > MEMORY + MEMORY_PER_BYTE * bytes)
+        return "takes far too much memory for";
+    return seconds > SECONDS + SECONDS_PER_BYTE * bytes ? "is stuck in" : NULL;
+}
+
 static void handle(int number)
 {
-    if (number == SIGVTALRM && (ticks_left == 0 || --ticks_left > 0))
+    const char *fault = number == SIGPROF ? find_excess() : "crashed on";
+    if (!fault)
         return;
     say("grn: ");
     say(input);
-    say(number == SIGVTALRM ? ": HDF5 is stuck in this file" : ": HDF5 crashed on this file");
-    say(", which is probably damaged; copy or save it again\n");
+    say(": HDF5 ");
+    say(fault);
+    say(" this file, which is probably damaged; copy or save it again\n");
     _exit(EXIT_FAILURE);
 }
 
 static void set_timer(suseconds_t microseconds)
 {
     const struct timeval tick = {.tv_usec = microseconds};
-    setitimer(ITIMER_VIRTUAL, &(struct itimerval){tick, tick}, NULL);
+    setitimer(ITIMER_PROF, &(struct itimerval){tick, tick}, NULL);
 }
 
 /* The handler has a stack of its own, since a cycle in a file can use up the other. */
@@ -58,7 +82,7 @@ static void arm(void)
     sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, &earlier_stack);
     for (int i = 0; i < SIGNAL_COUNT; i++)
         sigaction(SIGNALS[i], &action, &earlier_actions[i]);
-    set_timer(1000000 / TICKS_PER_SECOND);
+    set_timer(TICK_MICROSECONDS);
     is_armed = true;
 }
 
@@ -74,10 +98,10 @@ static void disarm(void)
 static void watch(void *user, int64_t bytes)
 {
     (void)user;
-    const int64_t ticks = TICKS_PER_STEP + bytes / BYTES_PER_TICK;
+    is_new_step = true;
+    step_bytes = bytes;
     if (!is_armed)
         arm();
-    ticks_left = bytes < 0 ? 0 : (sig_atomic_t)(ticks < SIG_ATOMIC_MAX ? ticks : SIG_ATOMIC_MAX);
 }
 
 grn_status read_guarded(grn_reader *reader, const char *path, grn_dataset **dataset)

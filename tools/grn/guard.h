@@ -1,4 +1,4 @@
-/* Ends the command with a message if libhdf5 crashes or is stuck in a damaged file. */
+/* Ends the command with a message if libhdf5 crashes, loops or eats memory in a damaged file. */
 #ifndef GRN_GUARD_H
 #define GRN_GUARD_H
 

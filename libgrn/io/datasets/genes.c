@@ -106,7 +106,8 @@ static grn_status add_ids(grn_reading *reading, const grn_names *all_ids)
     for (int64_t i = 0; i < symbols->count; i++) {
         const char *name = symbols->items[i];
         char joined[GRN_MESSAGE_SIZE];
-        if (uses[grn_names_find(symbols, name)] > 1 && strcmp(name, ids->items[i]) != 0) {
+        if (uses[grn_names_find(symbols, name)] > 1 && *ids->items[i] &&
+            strcmp(name, ids->items[i]) != 0) {
             grn_format(reading->pool->ctx, joined, sizeof joined, "%s_%s", name, ids->items[i]);
             name = joined;
         }
@@ -124,12 +125,13 @@ grn_status grn_name_features(grn_reading *reading, grn_features features)
     const bool by_id =
         both ? reading->request->by_id && !*reading->request->gene_column : !features.symbols;
     const grn_names *chosen = by_id ? features.ids : features.symbols;
+    const grn_names *other = by_id ? features.symbols : features.ids;
     grn_names *genes;
     GRN_TRY(place_features(reading, features.types, chosen->count));
     GRN_TRY(grn_names_new(reading->pool, &genes));
     for (int64_t i = 0; i < chosen->count; i++)
         if (reading->places[i] >= 0)
-            GRN_TRY(grn_names_append(genes, both && !*chosen->items[i] ? features.ids->items[i]
+            GRN_TRY(grn_names_append(genes, both && !*chosen->items[i] ? other->items[i]
                                                                        : chosen->items[i]));
     reading->genes = genes;
     GRN_TRY(move_annotations(reading, reading->places, chosen->count, genes->count));

@@ -134,7 +134,8 @@ static grn_status refuse_lost_samples(const survey *all)
     grn_context *ctx = all->reading->pool->ctx;
     const candidate *model = all->model;
     for (const candidate *file = all->files; file < all->files + all->count; file++) {
-        if (is_sample(all, file) || file->layout.of_transcripts)
+        const bool is_merged = file->layout.width > model->layout.width;
+        if (is_sample(all, file) || file->layout.of_transcripts || is_merged)
             continue;
         const bool is_beside = !strchr(file->name, '/') && !strchr(model->name, '/'),
                    ends_alike = grn_ends_like_samples(file->name, all->names),
@@ -347,8 +348,8 @@ static grn_status refuse_one(const grn_reading *reading, grn_tool tool, const ch
 {
     return GRN_READING_FAIL(
         reading, 0,
-        "this %s %s's output for one sample; give the folder that holds that of every sample", what,
-        grn_tool_name(tool));
+        "this %s one sample's output from %s; give the folder that holds that of every sample",
+        what, grn_tool_name(tool));
 }
 
 grn_status grn_sample_files_read(grn_reading *reading)
@@ -400,5 +401,8 @@ grn_status grn_refuse_sample_file(const grn_reading *reading, const grn_lines *l
     if (found != GRN_OK)
         return found == GRN_ERROR_FORMAT ? GRN_OK
                                          : found; /* the table's reader says what is wrong */
-    return layout.tool > GRN_TOOL_UNKNOWN ? refuse_one(reading, layout.tool, "is") : GRN_OK;
+    /* Without its columns of positions, featureCounts' output is a table like any other. */
+    const bool is_trimmed = layout.tool == GRN_TOOL_FEATURECOUNTS && layout.values == 2;
+    return layout.tool > GRN_TOOL_UNKNOWN && !is_trimmed ? refuse_one(reading, layout.tool, "is")
+                                                         : GRN_OK;
 }

@@ -39,9 +39,15 @@ static size_t shared_ending(const grn_names *names)
             same++;
         shared = same;
     }
-    while (shared > 0 && !is_separator(*(first - shared)))
-        shared--;
     return shared;
+}
+
+/* Shortens an ending of a name to whole words. */
+static size_t whole_words(const char *name, size_t ending)
+{
+    while (ending > 0 && !is_separator(name[unzipped_length(name) - ending]))
+        ending--;
+    return ending;
 }
 
 /* A beginning is kept if a number follows it, since sample_1 is a better name than 1. */
@@ -69,9 +75,11 @@ static size_t shared_beginning(const grn_names *names, size_t ending)
 bool grn_ends_like_samples(const char *path, const grn_names *paths)
 {
     const size_t shared = shared_ending(paths), length = unzipped_length(path);
+    const char *first = paths->items[0];
     char ending[LONGEST_PATH] = "";
-    memcpy(ending, paths->items[0] + unzipped_length(paths->items[0]) - shared, shared);
-    return !grn_text_is(ending, "|.txt|.tsv|.csv|.tab|.out") &&
+    memcpy(ending, first + unzipped_length(first) - shared, shared);
+    return !grn_text_is(ending + shared - whole_words(first, shared),
+                        "|.txt|.tsv|.csv|.tab|.out") &&
            length_without(path, length, ending) < length;
 }
 
@@ -108,7 +116,7 @@ static grn_status name_by_difference(grn_pool *pool, const grn_names *paths, grn
 {
     grn_names *stems;
     GRN_TRY(find_stems(pool, paths, &stems));
-    size_t ending = shared_ending(stems);
+    size_t ending = whole_words(stems->items[0], shared_ending(stems));
     for (int64_t i = 0; i < stems->count; i++)
         if (unzipped_length(stems->items[i]) == ending)
             ending = 0;

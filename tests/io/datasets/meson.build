@@ -4,6 +4,12 @@ suites += [
   'io/datasets/test_formats',
   'io/datasets/test_guides',
   'io/datasets/test_large',
+  'io/datasets/test_matrix_lists',
+  'io/datasets/test_sample_files',
   'io/datasets/test_samples',
-  hdf5_dep.found() ? 'io/datasets/test_hdf5' : 'io/datasets/test_without_hdf5',
 ]
+if hdf5_dep.found()
+  suites += ['io/datasets/test_anndata', 'io/datasets/test_hdf5']
+else
+  suites += 'io/datasets/test_without_hdf5'
+endif

@@ -1,21 +1,13 @@
 /* Matrix Market, GCT and GEO files, and the options that all formats share. */
 #include <locale.h>
 #include <sys/stat.h>
-#include <zlib.h>
 
 #include "io/datasets/account.h"
+#include "io/datasets/gzipped.h"
 
 #define BANNER "%%MatrixMarket matrix coordinate real general\n"
 
 static const char COUNTS[] = BANNER "%\n3 2 4\n3 1 5\n1 1 1\n2 2 0.5\n3 2 -7\n";
-
-static const char *write_gzip(const char *name, const char *text)
-{
-    gzFile file = gzopen(path_to(name), "wb");
-    EXPECT(gzputs(file, text) > 0);
-    EQUAL(gzclose(file), Z_OK);
-    return path_to(name);
-}
 
 START_TEST(matrix_market_reads_in_each_form)
 {
@@ -117,7 +109,7 @@ START_TEST(lists_are_found_by_the_matrix_files_name_and_must_fit)
     expect_refusal(path_to("."), NULL, GRN_ERROR_FORMAT, "give its path");
     SAME_TEXT(grn_dataset_gene_name(read_data(first, NULL), 0), "a");
     SAME_TEXT(as_table(read_data(second, NULL)), "S1 S2 S3; x 1 0 5; y 0 0.5 -7");
-    write_file("GSM1_a_genes.tsv", "id\tsymbol\nE1\ta\nE2\tb\nE3\tc\n");
+    write_file("GSM1_a_genes.tsv", "E0\tz\nE1\ta\nE2\tb\nE3\tc\n");
     expect_refusal(first, NULL, GRN_ERROR_FORMAT,
                    "3 x 2, but the lists beside it have 4 features and 2 barcodes");
 }
@@ -158,7 +150,8 @@ START_TEST(gct_and_geo_files_skip_their_notes)
                   "#1.2;;;\r\n2;2;;\r\nName;Description;s1;s2\r\n1007_at;;1,5;2\r\nb;7;3;4\r\n",
                   annotated, "#1.3\n2\t2\t0\t0\nid\ts1\ts2\n1007_at\t1.5\t2\nb\t3\t4\n");
          *text; text++) {
-        const grn_dataset *data = read_data(write_gzip("table.csv", *text), NULL);
+        const grn_dataset *data = read_data(write_gzip("table.csv", *text),
+                                            *text == annotated ? LIST("gene-names", "ids") : NULL);
         SAME_TEXT(as_table(data), "s1 s2; 1007_at 1.5 2; b 3 4");
         SAME_TEXT(fact(data, "orientation"), "genes in rows, from the format");
     }
@@ -182,6 +175,68 @@ START_TEST(gct_and_geo_files_skip_their_notes)
     };
     for (int64_t i = 0; i < GRN_COUNT(cases); i++)
         expect_refusal(write_file("bad", cases[i][0]), NULL, GRN_ERROR_FORMAT, cases[i][1]);
+}
+END_TEST
+
+static const char *write_gct(const char *const *names, const char *const *descriptions)
+{
+    const char *text = "#1.2\n3\t1\nName\tDescription\ts\n";
+    for (int i = 0; i < 3; i++)
+        text = format_text("%s%s\t%s\t%d\n", text, names[i], descriptions[i], i + 1);
+    return write_file("table", text);
+}
+
+START_TEST(gct_genes_are_named_by_their_description_only_if_it_has_symbols_for_ids)
+{
+    const char *const *ids = LIST("1_at", "2_at", "3_at"), *by_id = "s; 1_at 1; 2_at 2; 3_at 3";
+    const char *path = write_gct(ids, LIST("Sox2", "Myc", "Myc"));
+    SAME_TEXT(as_table(read_data(path, NULL)), "s; Sox2 1; Myc_2_at 2; Myc_3_at 3");
+    SAME_TEXT(as_table(read_data(path, LIST("duplicates", "sum"))), "s; Sox2 1; Myc 5");
+    SAME_TEXT(as_table(read_data(path, LIST("gene-names", "ids"))), by_id);
+    SAME_TEXT(as_table(read_data(path, LIST("gene-column", "Name"))), by_id);
+    SAME_TEXT(as_table(read_data(path, LIST("regulators", write_file("list", "2_at\n")))), by_id);
+    expect_refusal(path, LIST("gene-column", "x"), GRN_ERROR_FORMAT, "one of: Name, Description");
+    SAME_TEXT(as_table(read_data(write_gct(ids, LIST("Sox2", "---", "Myc")), NULL)),
+              "s; Sox2 1; 2_at 2; Myc 3");
+    const char *const *const others[] = {LIST("na", "na", "na"),
+                                         LIST("kinase", "receptor", "channel"),
+                                         LIST("Heat shock 70", "SRY box 2", "Myc")};
+    for (int64_t i = 0; i < GRN_COUNT(others); i++)
+        SAME_TEXT(as_table(read_data(write_gct(ids, others[i]), NULL)), by_id);
+    SAME_TEXT(as_table(read_data(
+                  write_gct(LIST("Sox2", "Myc", "Klf4"), LIST("SOX2", "MYC", "KLF4")), NULL)),
+              "s; Sox2 1; Myc 2; Klf4 3");
+}
+END_TEST
+
+START_TEST(a_soft_data_set_is_read_and_other_soft_files_are_named)
+{
+    static const char start[] =
+        "^DATABASE = Geo\n^DATASET = GDS1\n!dataset_title = A 5\" plate\n"
+        "^SUBSET = GDS1_1\n!subset_description = wild type\n!subset_sample_id = GSM2\n!subset_type "
+        "= strain\n"
+        "^SUBSET = GDS1_2\n!subset_description = mutant\n!subset_sample_id = "
+        "GSM9,GSM1\n!subset_type = strain\n"
+        "^Annotation\n#ID_REF = Platform reference identifier\n!dataset_table_begin\n";
+    for (const char *const *table =
+             LIST("ID_REF\tIDENTIFIER\tGSM1\tGSM2\np1\tA\t1\t2\np2\tA\t3\t4\np3\t\t5\t6\n",
+                  "ID_REF\tIDENTIFIER\tGSM1\tGSM2\tGene title\tGene ID\n"
+                  "p1\tA\t1\t2\tan A\t7\np2\tA\t3\t4\tan A\t7\np3\t\t5\t6\t\t\n");
+         *table; table++) {
+        const char *path =
+            write_gzip("set", format_text("%s%s!dataset_table_end\n", start, *table));
+        const grn_dataset *data = read_data(path, NULL);
+        SAME_TEXT(as_table(data), "GSM1 GSM2; A_p1 1 2; A_p2 3 4; p3 5 6");
+        SAME_TEXT(annotations_of(data, GRN_AXIS_SAMPLES), "strain: 'mutant' 'wild type'");
+        SAME_TEXT(as_table(read_data(path, LIST("gene-column", "ID_REF"))),
+                  "GSM1 GSM2; p1 1 2; p2 3 4; p3 5 6");
+        expect_refusal(write_file("cut", format_text("%s%s", start, *table)), NULL,
+                       GRN_ERROR_FORMAT, "there is no !dataset_table_end");
+    }
+    for (const char *const *text =
+             LIST("^DATABASE = GeoMiame\n^SERIES = GSE1\n", "^PLATFORM=GPL1\n");
+         *text; text++)
+        expect_refusal(write_file("other", *text), NULL, GRN_ERROR_FORMAT, "use the series matrix");
 }
 END_TEST
 
@@ -302,7 +357,9 @@ START_TEST(a_gene_that_is_constant_within_a_resample_has_finite_scores)
 }
 END_TEST
 
-SUITE(a_gene_that_is_constant_within_a_resample_has_finite_scores, matrix_market_reads_in_each_form,
+SUITE(gct_genes_are_named_by_their_description_only_if_it_has_symbols_for_ids,
+      a_soft_data_set_is_read_and_other_soft_files_are_named,
+      a_gene_that_is_constant_within_a_resample_has_finite_scores, matrix_market_reads_in_each_form,
       bad_matrix_market_files_name_the_cause,
       a_header_that_claims_too_much_is_refused_with_the_estimate,
       a_10x_folder_gives_genes_with_distinct_names,

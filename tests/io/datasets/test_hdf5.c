@@ -1,273 +1,12 @@
-/* AnnData, loom and 10x files, written here as their formats describe them. */
-#include <hdf5.h>
+/* Loom and 10x files, and what all HDF5 files share. */
+#include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
+#include <sys/file.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
-#include "io/datasets/account.h"
-
-static const char EXPECTED[] = "c1 c2; a 1 0; b 0 2.5; c 3 4";
-static const double BY_CELL[] = {1, 0, 3, 0, 2.5, 4}, BY_GENE[] = {1, 0, 0, 2.5, 3, 4};
-static const char *const GENES[] = {"a", "b", "c", NULL}, *const CELLS[] = {"c1", "c2", NULL};
-
-static hid_t file, links, text_type;
-
-static void start(void)
-{
-    file = H5Fcreate(path_to("data"), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
-    links = H5Pcreate(H5P_LINK_CREATE);
-    text_type = H5Tcopy(H5T_C_S1);
-    EXPECT(file >= 0 && H5Pset_create_intermediate_group(links, 1) >= 0);
-    EXPECT(H5Tset_size(text_type, H5T_VARIABLE) >= 0 && H5Tset_cset(text_type, H5T_CSET_UTF8) >= 0);
-}
-
-static const char *finish(void)
-{
-    EXPECT(H5Tclose(text_type) >= 0 && H5Pclose(links) >= 0 && H5Fclose(file) >= 0);
-    return path_to("data");
-}
-
-/* A list if `columns` is 0. Without `items` it has a shape, but nothing stored. */
-static void put(const char *name, hid_t type, int64_t rows, int64_t columns, const void *items)
-{
-    const hsize_t shape[] = {(hsize_t)rows, (hsize_t)columns};
-    const hid_t space = H5Screate_simple(columns ? 2 : 1, shape, NULL);
-    const hid_t array = H5Dcreate2(file, name, type, space, links, H5P_DEFAULT, H5P_DEFAULT);
-    EXPECT(array >= 0 &&
-           (!items || H5Dwrite(array, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, items) >= 0));
-    EXPECT(H5Dclose(array) >= 0 && H5Sclose(space) >= 0);
-}
-
-static void erase(const char *name)
-{
-    EXPECT(H5Ldelete(file, name, H5P_DEFAULT) >= 0);
-}
-
-static int64_t length_of(const char *const *texts)
-{
-    int64_t count = 0;
-    while (texts[count])
-        count++;
-    return count;
-}
-
-static void put_texts(const char *name, const char *const *texts)
-{
-    put(name, text_type, length_of(texts), 0, texts);
-}
-
-/* In cells just as wide as the longest, padded as NumPy pads them. */
-static void put_fixed_texts(const char *name, const char *const *texts)
-{
-    size_t width = 1;
-    for (const char *const *text = texts; *text; text++)
-        width = GRN_MAX(width, strlen(*text));
-    char *cells = zeroed(length_of(texts) + 1, width);
-    for (size_t i = 0; texts[i]; i++)
-        stpcpy(cells + i * width, texts[i]);
-    const hid_t type = H5Tcopy(H5T_C_S1);
-    EXPECT(H5Tset_size(type, width) >= 0 && H5Tset_strpad(type, H5T_STR_NULLPAD) >= 0);
-    put(name, type, length_of(texts), 0, cells);
-    EXPECT(H5Tclose(type) >= 0);
-}
-
-static void put_attribute(const char *owner, const char *name, hid_t type, hsize_t count,
-                          const void *items)
-{
-    const hid_t space = count > 1 ? H5Screate_simple(1, &count, NULL) : H5Screate(H5S_SCALAR);
-    const hid_t object = H5Oopen(file, owner, H5P_DEFAULT);
-    const hid_t attribute = H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
-    EXPECT(attribute >= 0 && H5Awrite(attribute, type, items) >= 0);
-    EXPECT(H5Aclose(attribute) >= 0 && H5Oclose(object) >= 0 && H5Sclose(space) >= 0);
-}
-
-static void put_frame(const char *frame, const char *const *names)
-{
-    put_texts(format_text("%s/names", frame), names);
-    put_attribute(frame, "_index", text_type, 1, LIST("names"));
-}
-
-static void put_compressed(const char *group, bool by_gene)
-{
-    put(format_text("%s/data", group), H5T_NATIVE_FLOAT, 4, 0,
-        by_gene ? (float[]){1, 2.5F, 4, 3} : (float[]){3, 1, 2.5F, 4});
-    put(format_text("%s/indices", group), H5T_NATIVE_INT, 4, 0,
-        by_gene ? (int[]){0, 1, 1, 0} : (int[]){2, 0, 1, 2});
-    put(format_text("%s/indptr", group), H5T_NATIVE_INT, 3 + by_gene, 0,
-        by_gene ? (int[]){0, 1, 2, 4} : (int[]){0, 2, 4, 0});
-}
-
-static void mark_sparse(const char *group, const char *encoding, int64_t cells, int64_t genes)
-{
-    const bool old = !strchr(encoding, '_');
-    put_attribute(group, old ? "h5sparse_format" : "encoding-type", text_type, 1, &encoding);
-    put_attribute(group, old ? "h5sparse_shape" : "shape", H5T_NATIVE_INT64, 2,
-                  (int64_t[]){cells, genes});
-}
-
-/* Leaves the file open. */
-static void start_anndata(const char *encoding)
-{
-    start();
-    put_frame("obs", CELLS);
-    put_frame("var", GENES);
-    if (!*encoding) {
-        put("X", H5T_NATIVE_DOUBLE, 2, 3, BY_CELL);
-        return;
-    }
-    put_compressed("X", encoding[2] == 'c');
-    mark_sparse("X", encoding, 2, 3);
-}
-
-START_TEST(anndata_reads_in_each_encoding)
-{
-    for (const char *const *encoding = LIST("", "csr_matrix", "csc_matrix", "csr", "csc");
-         *encoding; encoding++) {
-        start_anndata(*encoding);
-        const grn_dataset *data = read_data(finish(), NULL);
-        SAME_TEXT(as_table(data), EXPECTED);
-        EQUAL(grn_dataset_is_sparse(data), **encoding != '\0');
-        CONTAINS(fact(data, "format"), "AnnData");
-        SAME_TEXT(as_table(read_data(path_to("data"), LIST("genes-in", "rows"))),
-                  "a b c; c1 1 0 3; c2 0 2.5 4");
-    }
-}
-END_TEST
-
-START_TEST(anndata_layers_and_raw_are_chosen_by_name)
-{
-    start_anndata("");
-    put("layers/counts", H5T_NATIVE_INT, 2, 3, (int[]){1, 2, 3, 4, 5, 6});
-    put("raw/X", H5T_NATIVE_DOUBLE, 2, 1, (double[]){7, (double)NAN});
-    put_frame("raw/var", LIST("z"));
-    erase("X");
-    const char *path = finish();
-    const grn_dataset *data = read_data(path, LIST("layer", "counts"));
-    SAME_TEXT(as_table(data), "c1 c2; a 1 4; b 2 5; c 3 6");
-    SAME_TEXT(fact(data, "layer"), "counts");
-    SAME_TEXT(as_table(read_data(path, LIST("layer", "raw", "missing", "mean"))), "c1 c2; z 7 7");
-    expect_refusal(path, LIST("layer", "raw"), GRN_ERROR_FORMAT,
-                   "'nan' of gene z in sample c2 is missing");
-    expect_refusal(path, LIST("layer", "spliced"), GRN_ERROR_FORMAT,
-                   "no layer 'spliced'; give --layer one of: counts, raw");
-    expect_refusal(path, NULL, GRN_ERROR_FORMAT, "no main matrix of expression; give --layer");
-}
-END_TEST
-
-static const char *const PREFER_COUNTS[] = {"prefer-counts", "true", NULL};
-static const char SCALED[] = "c1 c2; a 1 1; b 1 1; c 1 -1";
-
-/* Leaves the file open. */
-static void start_scaled_anndata(const char *const *raw_genes, const double *raw)
-{
-    start_anndata("");
-    erase("X");
-    put("X", H5T_NATIVE_DOUBLE, 2, 3, (double[]){1, 1, 1, 1, 1, -1});
-    put("raw/X", H5T_NATIVE_DOUBLE, 2, length_of(raw_genes), raw);
-    put_frame("raw/var", raw_genes);
-}
-
-static void expect_layer(const char *const *settings, const char *layer, const char *table)
-{
-    *logged = '\0';
-    const grn_dataset *data = read_data(path_to("data"), settings);
-    SAME_TEXT(as_table(data), table);
-    SAME_TEXT(fact(data, "layer"), layer);
-    EQUAL(strstr(logged, "--layer X reads X") != NULL, settings == PREFER_COUNTS && *layer != 'X');
-}
-
-START_TEST(anndata_counts_are_preferred_on_request_unless_a_layer_is_named)
-{
-    start_scaled_anndata(GENES, BY_CELL);
-    put("layers/counts", H5T_NATIVE_INT, 2, 3, (int[]){1, 2, 3, 4, 5, 6});
-    finish();
-    expect_layer(NULL, "X", SCALED);
-    expect_layer(PREFER_COUNTS, "counts", "c1 c2; a 1 4; b 2 5; c 3 6");
-    expect_layer(LIST("prefer-counts", "true", "layer", "X"), "X", SCALED);
-    expect_layer(LIST("prefer-counts", "true", "layer", "raw"), "raw", EXPECTED);
-    SAME_TEXT(as_table(read_data(write_file("table", "gene,c1\na,-1\n"), PREFER_COUNTS)),
-              "c1; a -1");
-}
-END_TEST
-
-START_TEST(anndata_raw_stands_in_only_for_a_scaled_x_whose_genes_it_has)
-{
-    start_scaled_anndata(LIST("z", "a", "b", "y", "c"), (double[]){0, 1, 2, 3, 4, 5, 6, 7, 8, 9});
-    finish();
-    expect_layer(PREFER_COUNTS, "raw", "c1 c2; a 1 6; b 2 7; c 4 9");
-    expect_layer(NULL, "X", SCALED);
-    for (int i = 0; i < 3; i++) { /* a gene short, in another order, or scaled too */
-        start_scaled_anndata(
-            (const char *const *[]){LIST("a", "b", "z"), LIST("b", "a", "c"), GENES}[i],
-            (double[]){1, 2, 3, 4, 5, i == 2 ? -6 : 6});
-        finish();
-        expect_layer(PREFER_COUNTS, "X", SCALED);
-    }
-    start_anndata("csr_matrix");
-    put("raw/X", H5T_NATIVE_INT, 2, 3, (int[]){1, 2, 3, 4, 5, 6});
-    put_frame("raw/var", GENES);
-    finish();
-    expect_layer(PREFER_COUNTS, "X", EXPECTED);
-}
-END_TEST
-
-START_TEST(anndata_names_may_be_categorical_or_nullable)
-{
-    start_anndata("");
-    erase("obs/names");
-    put_texts("obs/names/values", CELLS);
-    put("obs/names/mask", H5T_NATIVE_CHAR, 2, 0, (char[]){0, 0});
-    put_texts("var/feature_name/categories", LIST("y", "x"));
-    put("var/feature_name/codes", H5T_NATIVE_INT, 3, 0, (int[]){1, -1, 0});
-    put_texts("var/__categories/feature_types", LIST("Peaks", "Gene Expression"));
-    put("var/feature_types", H5T_NATIVE_INT, 3, 0, (int[]){1, 1, 0});
-    SAME_TEXT(as_table(read_data(finish(), NULL)), "c1 c2; x 1 0; b 0 2.5");
-    SAME_TEXT(as_table(read_data(path_to("data"), LIST("gene-names", "ids"))),
-              "c1 c2; a 1 0; b 0 2.5");
-}
-END_TEST
-
-START_TEST(anndata_columns_are_annotations_and_odd_ones_are_left_out)
-{
-    start_anndata("csr_matrix");
-    const hid_t boolean = H5Tenum_create(H5T_NATIVE_CHAR);
-    EXPECT(H5Tenum_insert(boolean, "FALSE", &(char){0}) >= 0 &&
-           H5Tenum_insert(boolean, "TRUE", &(char){1}) >= 0);
-    put("obs/a", H5T_NATIVE_FLOAT, 2, 0, (float[]){0.1F, INFINITY});
-    put("obs/b/categories", H5T_NATIVE_INT, 2, 0, (int[]){7, 3});
-    put("obs/b/codes", H5T_NATIVE_INT, 2, 0, (int[]){-1, 1});
-    put("obs/c/values", H5T_NATIVE_INT, 2, 0, (int[]){1, 5});
-    put("obs/c/mask", boolean, 2, 0, (char[]){1, 0});
-    put("obs/d", boolean, 2, 0, (char[]){1, 0});
-    put_texts("obs/__categories/e", LIST("x", "y"));
-    put("obs/e", H5T_NATIVE_INT, 2, 0, (int[]){1, 0});
-    put("obs/f", H5T_NATIVE_INT64, 2, 0, (int64_t[]){INT64_MAX, INT64_MAX - 1});
-    put("obs/matrix", H5T_NATIVE_INT, 2, 2, NULL);
-    put("obs/short", H5T_NATIVE_INT, 1, 0, NULL);
-    put_texts("obs/uncoded/categories", LIST("x"));
-    put("obs/uncoded/codes", H5T_NATIVE_INT, 2, 0, (int[]){0, 1});
-    put("obs/vast/categories", H5T_NATIVE_INT, INT64_C(1) << 40, 0, NULL);
-    put("obs/vast/codes", H5T_NATIVE_INT, 2, 0, NULL);
-    EXPECT(H5Lcreate_soft("/nowhere", file, "obs/lost", links, H5P_DEFAULT) >= 0);
-    put_texts("var/feature_types", LIST("Gene Expression", "Peaks", "Gene Expression"));
-    put("var/length", H5T_NATIVE_INT, 3, 0, (int[]){10, 20, 30});
-    EXPECT(H5Tclose(boolean) >= 0);
-    const grn_dataset *data = read_data(finish(), NULL);
-    SAME_TEXT(annotations_of(data, GRN_AXIS_SAMPLES),
-              "a: 0.1 NA; b: NA '3'; c: NA 5; d: 'true' 'false'; e: 'y' 'x'; "
-              "f: '9223372036854775807' '9223372036854775806'");
-    CONTAINS(annotations_of(data, GRN_AXIS_GENES), "; length: 10 30");
-    CONTAINS(logged, "is left out: lost, matrix, short, uncoded, vast");
-    grn_dataset *first = NULL;
-    OK(grn_dataset_where(data, "a", LIST("0.1"), 1, &first));
-    SAME_TEXT(as_table(keep(first)), "c1; a 1; c 3");
-
-    const char *sheet = write_file("sheet", "sample,b,g\nc2,u,1\nc1,v,2\n");
-    data = read_data(path_to("data"), LIST("samples", sheet));
-    CONTAINS(annotations_of(data, GRN_AXIS_SAMPLES), "a: 0.1 NA; b: 'v' 'u'; c: ");
-    CONTAINS(annotations_of(data, GRN_AXIS_SAMPLES), "; g: 2 1");
-    CONTAINS(annotations_of(read_data(path_to("data"), LIST("genes-in", "rows")), GRN_AXIS_SAMPLES),
-             "length: 10 30");
-}
-END_TEST
+#include "io/datasets/hdf5_writer.h"
 
 START_TEST(loom_attributes_are_annotations)
 {
@@ -289,31 +28,6 @@ START_TEST(loom_attributes_are_annotations)
 }
 END_TEST
 
-START_TEST(old_anndata_has_arrays_of_records)
-{
-    typedef struct {
-        char index[4];
-        int symbol;
-    } record;
-    start();
-    const hid_t type = H5Tcreate(H5T_COMPOUND, sizeof(record)), text = H5Tcopy(H5T_C_S1);
-    EXPECT(H5Tset_size(text, 4) >= 0 && H5Tinsert(type, "index", 0, text) >= 0);
-    EXPECT(H5Tinsert(type, "gene_symbols", offsetof(record, symbol), H5T_NATIVE_INT) >= 0);
-    put("obs", type, 2, 0, (record[]){{"c1", 0}, {"c2", 0}});
-    put("var", type, 3, 0, (record[]){{"E1", 2}, {"E2", 0}, {"E3", 1}});
-    put("raw.var", type, 1, 0, (record[]){{"E2", 0}});
-    EXPECT(H5Tclose(type) >= 0 && H5Tclose(text) >= 0);
-    put_fixed_texts("uns/gene_symbols_categories", LIST("b", "c", "a"));
-    put("X", H5T_NATIVE_DOUBLE, 2, 3, BY_CELL);
-    put("raw.X", H5T_NATIVE_DOUBLE, 2, 1, (double[]){8, 9});
-    SAME_TEXT(as_table(read_data(finish(), NULL)), EXPECTED);
-    SAME_TEXT(annotations_of(read_data(path_to("data"), NULL), GRN_AXIS_GENES),
-              "gene_symbols: 'a' 'b' 'c'");
-    SAME_TEXT(as_table(read_data(path_to("data"), LIST("layer", "raw", "gene-names", "ids"))),
-              "c1 c2; E2 8 9");
-}
-END_TEST
-
 START_TEST(loom_has_genes_in_rows_and_escapes_its_names)
 {
     start();
@@ -326,6 +40,130 @@ START_TEST(loom_has_genes_in_rows_and_escapes_its_names)
     SAME_TEXT(as_table(read_data(path, LIST("gene-names", "ids"))), EXPECTED);
     SAME_TEXT(as_table(read_data(path, LIST("layer", "spliced"))),
               "c1 c2; IFN\u03b3 1 0; R&#;& 3 0; \u2013\U0001F600 2.5 4");
+}
+END_TEST
+
+START_TEST(loom_names_are_found_by_content_and_may_be_reals)
+{
+    start();
+    put("matrix", H5T_NATIVE_DOUBLE, 3, 2, BY_GENE);
+    put_texts("row_attrs/chrom", LIST("chr1", "chr2", "chrX"));
+    put_texts("row_attrs/genes", LIST("Sox2", "Myc", "Klf4"));
+    put_texts("col_attrs/batch", LIST("x", "y"));
+    put_texts("col_attrs/cells", CELLS);
+    const grn_dataset *data = read_data(finish(), NULL);
+    SAME_TEXT(as_table(data), "c1 c2; Sox2 1 0; Myc 0 2.5; Klf4 3 4");
+    SAME_TEXT(annotations_of(data, GRN_AXIS_SAMPLES), "batch: 'x' 'y'");
+
+    start();
+    put("matrix", H5T_NATIVE_DOUBLE, 3, 2, BY_GENE);
+    put_texts("row_attrs/chrom", GENES);
+    put("col_attrs/CellID", H5T_NATIVE_FLOAT, 2, 0, (float[]){1, 100000});
+    expect_refusal(finish(), NULL, GRN_ERROR_FORMAT, "give --gene-column one of: chrom");
+    SAME_TEXT(as_table(read_data(path_to("data"), LIST("gene-column", "chrom"))),
+              "1 100000; a 1 0; b 0 2.5; c 3 4");
+}
+END_TEST
+
+START_TEST(a_user_block_may_come_first)
+{
+    for (hsize_t size = 512; size <= 8192; size *= 4) {
+        const hid_t properties = H5Pcreate(H5P_FILE_CREATE);
+        EXPECT(H5Pset_userblock(properties, size) >= 0);
+        start_with(properties);
+        put("matrix", H5T_NATIVE_DOUBLE, 3, 2, BY_GENE);
+        put_texts("row_attrs/Gene", GENES);
+        put_texts("col_attrs/CellID", CELLS);
+        SAME_TEXT(as_table(read_data(finish(), NULL)), EXPECTED);
+        EXPECT(H5Pclose(properties) >= 0);
+    }
+}
+END_TEST
+
+static int lock_error;
+
+/* Stands in for the C library's, for libhdf5 too. */
+int flock(int descriptor,
+          int operation) /* NOLINT(readability-inconsistent-declaration-parameter-name) */
+{
+    errno = lock_error;
+    return lock_error ? -1 : (int)syscall(SYS_flock, descriptor, operation);
+}
+
+START_TEST(a_file_system_needs_no_locks_but_a_writers_lock_holds)
+{
+    start_anndata("");
+    const char *path = finish();
+    for (const int *error = (const int[]){ENOLCK, EOPNOTSUPP, 0}; *error; error++) {
+        lock_error = *error;
+        SAME_TEXT(as_table(read_data(path, NULL)), EXPECTED);
+    }
+    lock_error = 0;
+    const int writer = open(path, O_RDWR);
+    EQUAL(flock(writer, LOCK_EX), 0);
+    expect_refusal(path, NULL, GRN_ERROR_FORMAT, "open in another program");
+    EQUAL(close(writer), 0);
+}
+END_TEST
+
+static int inflations;
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): HDF5 gives the signature */
+static size_t count_inflation(unsigned flags, size_t count, const unsigned *settings, size_t bytes,
+                              size_t *room, void **chunk)
+{
+    (void)count, (void)settings, (void)room, (void)chunk;
+    inflations += (flags & H5Z_FLAG_REVERSE) != 0;
+    return bytes;
+}
+
+static void put_in_chunks(const char *name, hsize_t count, hsize_t chunk, const int64_t *items)
+{
+    const hid_t space = H5Screate_simple(1, &count, NULL),
+                properties = H5Pcreate(H5P_DATASET_CREATE);
+    EXPECT(H5Pset_chunk(properties, 1, &chunk) >= 0 &&
+           H5Pset_filter(properties, H5Z_FILTER_RESERVED, 0, 0, NULL) >= 0);
+    erase(name);
+    const hid_t array =
+        H5Dcreate2(file, name, H5T_NATIVE_INT64, space, links, properties, H5P_DEFAULT);
+    EXPECT(H5Dwrite(array, H5T_NATIVE_INT64, H5S_ALL, H5S_ALL, H5P_DEFAULT, items) >= 0);
+    EXPECT(H5Dclose(array) >= 0 && H5Pclose(properties) >= 0 && H5Sclose(space) >= 0);
+}
+
+static int64_t latest_step, largest_step;
+
+static void note_step(void *steps, int64_t bytes)
+{
+    ++*(int *)steps;
+    latest_step = bytes;
+    largest_step = GRN_MAX(largest_step, bytes);
+}
+
+START_TEST(a_large_chunk_is_inflated_once_and_a_watcher_is_told_its_size)
+{
+    enum {
+        CHUNK = 600000,
+        COUNT = 2 * CHUNK
+    };
+    int64_t *ones = zeroed(COUNT, sizeof *ones);
+    for (int i = 0; i < COUNT; i++)
+        ones[i] = 1;
+    EXPECT(H5Zregister(&(H5Z_class2_t){H5Z_CLASS_T_VERS, H5Z_FILTER_RESERVED, 1, 1, "counted", NULL,
+                                       NULL, count_inflation}) >= 0);
+    start_anndata("csr_matrix");
+    put_in_chunks("X/data", COUNT, CHUNK, ones);
+    put_in_chunks("X/indices", COUNT, CHUNK, ones);
+    erase("X/indptr");
+    put("X/indptr", H5T_NATIVE_INT, 3, 0, (int[]){0, 5, COUNT});
+    grn_reader *reader = NULL;
+    grn_dataset *data = NULL;
+    int steps = 0;
+    OK(grn_reader_new(ctx, &reader));
+    grn_reader_set_watch(keep(reader), note_step, &steps);
+    OK(grn_reader_read(reader, finish(), &data));
+    EQUAL(values_of(keep(data))[3], COUNT - 5);
+    EQUAL(inflations, 4);
+    EXPECT(steps > 0 && latest_step == -1 && largest_step >= CHUNK * (int64_t)sizeof *ones);
 }
 END_TEST
 
@@ -347,6 +185,8 @@ START_TEST(tenx_files_read_in_both_versions)
     const grn_dataset *data = read_data(finish(), NULL);
     SAME_TEXT(as_table(data), "c1 c2; x 1 0; y 3 4");
     SAME_TEXT(fact(data, "features left out"), "1 of 3: Peaks");
+    SAME_TEXT(as_table(read_data(path_to("data"), LIST("gene-column", "id"))),
+              "c1 c2; a 1 0; c 3 4");
 
     start();
     put_tenx("hg19", "gene_names", "genes");
@@ -543,12 +383,10 @@ START_TEST(a_dense_array_needs_only_the_room_of_what_is_not_zero)
 }
 END_TEST
 
-SUITE(anndata_columns_are_annotations_and_odd_ones_are_left_out, loom_attributes_are_annotations,
-      anndata_reads_in_each_encoding, anndata_layers_and_raw_are_chosen_by_name,
-      anndata_counts_are_preferred_on_request_unless_a_layer_is_named,
-      anndata_raw_stands_in_only_for_a_scaled_x_whose_genes_it_has,
-      anndata_names_may_be_categorical_or_nullable, old_anndata_has_arrays_of_records,
-      loom_has_genes_in_rows_and_escapes_its_names, tenx_files_read_in_both_versions,
-      bad_files_are_refused_quietly_and_leave_nothing_open, two_contexts_read_at_once,
-      running_out_of_memory_leaves_nothing_open, compressed_cells_are_held_once,
-      a_dense_array_needs_only_the_room_of_what_is_not_zero)
+SUITE(loom_attributes_are_annotations, loom_has_genes_in_rows_and_escapes_its_names,
+      loom_names_are_found_by_content_and_may_be_reals, a_user_block_may_come_first,
+      a_file_system_needs_no_locks_but_a_writers_lock_holds,
+      a_large_chunk_is_inflated_once_and_a_watcher_is_told_its_size,
+      tenx_files_read_in_both_versions, bad_files_are_refused_quietly_and_leave_nothing_open,
+      two_contexts_read_at_once, running_out_of_memory_leaves_nothing_open,
+      compressed_cells_are_held_once, a_dense_array_needs_only_the_room_of_what_is_not_zero)
