@@ -358,7 +358,9 @@ class WrittenByOthers(Reading):
 
     def inspect(self, **environment):
         words = [os.environ["GRN"], "inspect", self.path]
-        return subprocess.run(words, capture_output=True, text=True, check=False, env=os.environ | environment, timeout=120)
+        return subprocess.run(
+            words, capture_output=True, text=True, check=False, env=os.environ | environment, timeout=120
+        )
 
     def test_lzf_is_read_through_its_plugin(self):
         cells = self.cells(self.counts)
@@ -388,7 +390,9 @@ class WrittenByOthers(Reading):
 
     def test_inspect_takes_time_in_proportion_to_the_genes(self):
         def seconds(genes):
-            anndata.AnnData(np.ones((3, genes), "f4"), var={"note": [f"n {i}" for i in range(genes)]}).write_h5ad(self.path)
+            anndata.AnnData(np.ones((3, genes), "f4"), var={"note": [f"n {i}" for i in range(genes)]}).write_h5ad(
+                self.path
+            )
             before = os.times()
             self.assertIn(f"constant genes\t{genes} (0, 1, 2, 3, 4, ...)", self.inspect().stdout)
             return os.times().children_user - before.children_user

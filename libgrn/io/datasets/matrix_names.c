@@ -21,7 +21,7 @@ typedef struct {
     grn_names **columns; /* NULL if there is no such file */
     int64_t width, length;
     char separator;
-    bool may_have_header, has_header;
+    bool has_header;
 } name_list;
 
 static bool is_heading(const char *text)
@@ -72,7 +72,6 @@ static grn_status read_list(grn_reading *reading, const char *path, int64_t need
             GRN_TRY(grn_names_append(list->columns[i], grn_table_field(&table, i - shift)));
         GRN_TRY(grn_table_next(&table));
     }
-    list->may_have_header = list->length > 1 && looks_headed(list);
     return GRN_OK;
 }
 
@@ -130,7 +129,7 @@ static grn_status read_lists(matrix_axes *axes)
 /* 2 if the list has `count` names below a header, 1 if it fits otherwise, and 0 if it does not. */
 static int rate_fit(const name_list *list, int64_t count)
 {
-    return list->may_have_header && list->length == count + 1
+    return list->columns && list->length == count + 1 && looks_headed(list)
                ? 2
                : !list->columns || list->length == count;
 }

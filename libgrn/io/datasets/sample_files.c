@@ -111,8 +111,14 @@ static grn_status choose_files(survey *all)
                 all->model->name, grn_tool_name(tool), file->name,
                 grn_tool_name(file->layout.tool));
         of_transcripts += file->layout.of_transcripts;
-        if (is_sample(all, file))
-            GRN_TRY(grn_names_append(all->names, file->name));
+        if (!is_sample(all, file))
+            continue;
+        if (!strchr(file->name, '/') != !strchr(all->model->name, '/'))
+            return GRN_READING_FAIL(reading, 0,
+                                    "there are samples both in the folder and below it, such as %s "
+                                    "and %s; keep them at one level",
+                                    all->model->name, file->name);
+        GRN_TRY(grn_names_append(all->names, file->name));
     }
     if (of_transcripts > all->names->count)
         return GRN_READING_FAIL(

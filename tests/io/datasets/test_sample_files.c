@@ -138,6 +138,7 @@ START_TEST(no_sample_is_lost_or_joined_wrongly)
         {"c.txt", "Sox2\t1\nMyc\tNA\n" SUMMARY,
          "c.txt, line 2: the value 'NA' of gene Myc in sample c"},
         {"c.txt", "Sox2\t1\nMyc\t2\t3\n" SUMMARY, "c.txt, line 2: the table is ragged"},
+        {"old/b.txt", SECOND, "both in the folder and below it"},
         {"b.txt.gz", SECOND, "b.txt and b.txt.gz are the same sample"},
         {"c/quant.genes.sf", SALMON_FIRST,
          "a.txt is from HTSeq, but c/quant.genes.sf is from salmon"}};
