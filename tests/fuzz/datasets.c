@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "core/options.h"
+#include "core/text.h"
 #include "fuzz/fuzz.h"
 #include "io/folder.h"
 #include "io/lines.h"

@@ -370,10 +370,11 @@ grn_status grn_name_tenx_features(grn_reading *reading, grn_features features)
     return grn_name_features(reading, features);
 }
 
-grn_status grn_take_cell_names(grn_pool *pool, grn_annotations *list, const grn_names **names)
+grn_status grn_take_cell_names(grn_pool *pool, grn_annotations *list, bool takes_any,
+                               const grn_names **names)
 {
     int64_t chosen = NO_COLUMN;
-    int best = 0;
+    int best = takes_any ? -1 : 0;
     *names = NULL;
     for (int64_t i = 0; i < list->count; i++) {
         const grn_annotation *column = list->items[i];

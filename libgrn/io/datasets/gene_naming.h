@@ -30,8 +30,9 @@ GRN_MUST_CHECK grn_status grn_name_genes(grn_reading *reading, const char *headi
  * annotations, under the names that Scanpy gives them. */
 GRN_MUST_CHECK grn_status grn_name_tenx_features(grn_reading *reading, grn_features features);
 
-/* Takes the column that names the cells out of `list`. NULL if there is none. */
-GRN_MUST_CHECK grn_status grn_take_cell_names(grn_pool *pool, grn_annotations *list,
+/* Takes the column that names the cells out of `list`. With `takes_any`, distinct texts are
+ * evidence enough. NULL if there is none. */
+GRN_MUST_CHECK grn_status grn_take_cell_names(grn_pool *pool, grn_annotations *list, bool takes_any,
                                               const grn_names **names);
 
 GRN_MUST_CHECK grn_status grn_annotate_genes(grn_reading *reading, const char *name,

@@ -208,7 +208,7 @@ static grn_status name_cells(grn_reading *reading, const name_list *list, int64_
     GRN_TRY(annotate(reading, list, !repeats, GRN_AXIS_SAMPLES));
     if (!repeats && !grn_are_row_numbers(reading->samples))
         return GRN_OK;
-    GRN_TRY(grn_take_cell_names(reading->pool, annotations, &better));
+    GRN_TRY(grn_take_cell_names(reading->pool, annotations, true, &better));
     reading->samples = better ? better : reading->samples;
     return GRN_OK;
 }

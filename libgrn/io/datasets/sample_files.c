@@ -11,6 +11,7 @@
 #include "io/writer.h"
 
 enum {
+    FIRST_ROWS = 20,      /* within which a sample's file has its first gene */
     FEWEST_READS = 20,    /* that say anything of a library's strand */
     LONGEST_HEADER = 1000 /* of any tool */
 };
@@ -47,7 +48,7 @@ static grn_status add_file(survey *all, const char *path, const char *name)
     GRN_GROW(pool, all->files, all->capacity, all->count + 1);
     candidate *file = &all->files[all->count++];
     *file = (candidate){.path = path, .name = name};
-    const grn_status status = grn_find_sample_layout(pool, path, &file->layout);
+    const grn_status status = grn_find_sample_layout(pool->ctx, path, &file->layout);
     if (status != GRN_ERROR_FORMAT && status != GRN_ERROR_FILE)
         return status;
     file->layout.tool = GRN_TOOL_NONE;
@@ -128,14 +129,25 @@ static grn_status choose_files(survey *all)
     return GRN_OK;
 }
 
-static bool has_same_extension(const char *first, const char *second)
+/* Whether the file has a row for `gene` near its top, with values, but no more than one sample's.
+ */
+static grn_status starts_like_sample(const survey *all, const candidate *file, const char *gene,
+                                     bool *alike)
 {
-    const char *one = strrchr(first, '.'), *other = strrchr(second, '.');
-    return one && other ? strcmp(one, other) == 0 : one == other;
+    GRN_SCRATCH(pool, all->reading->pool->ctx);
+    grn_table table;
+    GRN_TRY(grn_sample_file_open(&pool, file->path, &table));
+    for (int row = 0; row < FIRST_ROWS && table.count > 0 && !*alike; row++) {
+        for (int64_t i = 0; i < table.count; i++)
+            if (strcmp(table.fields[i], gene) == 0)
+                *alike = table.written > 1 && table.count <= all->model->layout.width;
+        GRN_TRY(grn_table_next(&table));
+    }
+    return GRN_OK;
 }
 
-/* A sample whose file is empty or cut short must not be passed over like a log. */
-static grn_status refuse_lost_samples(const survey *all)
+/* A sample whose file is empty, edited or cut short must not be passed over like a log. */
+static grn_status refuse_lost_samples(const survey *all, const char *first_gene)
 {
     grn_context *ctx = all->reading->pool->ctx;
     const candidate *model = all->model;
@@ -143,15 +155,14 @@ static grn_status refuse_lost_samples(const survey *all)
         const bool is_merged = file->layout.width > model->layout.width;
         if (is_sample(all, file) || file->layout.of_transcripts || is_merged)
             continue;
-        const bool is_beside = !strchr(file->name, '/') && !strchr(model->name, '/'),
-                   ends_alike = grn_ends_like_samples(file->name, all->names),
-                   starts_alike = *model->layout.first_name &&
-                                  strcmp(file->layout.first_name, model->layout.first_name) == 0;
-        if (file->fault &&
-            (ends_alike || (is_beside && has_same_extension(file->name, model->name) &&
-                            !strstr(file->fault, "binary"))))
+        const bool is_beside = !strchr(file->name, '/') && !strchr(model->name, '/') &&
+                               grn_have_same_extension(file->name, model->name);
+        bool alike = grn_ends_like_samples(file->name, all->names);
+        if (file->fault && (alike || is_beside))
             return GRN_FAIL(ctx, GRN_ERROR_FORMAT, "%s", file->fault);
-        if (ends_alike || (starts_alike && has_same_extension(file->name, model->name)))
+        if (is_beside)
+            GRN_TRY(starts_like_sample(all, file, first_gene, &alike));
+        if (alike)
             return GRN_FAIL_AT(ctx, file->path, 0,
                                "it is not laid out as %s is, and may be truncated; mend it, or "
                                "move it out of the folder",
@@ -334,6 +345,7 @@ static grn_status read_samples(const survey *all)
     grn_reading *reading = all->reading;
     sample_rows first = {0};
     GRN_TRY(read_rows(reading->pool, all, all->model, 0, &first));
+    GRN_TRY(refuse_lost_samples(all, first.ids->items[0]));
     reading->matrix.columns = first.ids->count;
     GRN_TRY(grn_matrix_buffer_add_row(&reading->matrix, first.values));
     for (const candidate *file = all->model; file < all->files + all->count; file++) {
@@ -372,7 +384,6 @@ grn_status grn_sample_files_read(grn_reading *reading)
     GRN_TRY(choose_files(&all));
     if (all.names->count == 1)
         return tool == GRN_TOOL_UNKNOWN ? GRN_OK : refuse_one(reading, tool, "folder has");
-    GRN_TRY(refuse_lost_samples(&all));
     GRN_TRY(grn_name_samples_by_path(reading->pool, all.names, reading->request->samples,
                                      &reading->samples));
     const int64_t repeat = grn_names_repeat(reading->samples);
@@ -395,7 +406,6 @@ grn_status grn_sample_files_read(grn_reading *reading)
 
 grn_status grn_refuse_sample_file(const grn_reading *reading, const grn_lines *lines)
 {
-    GRN_SCRATCH(pool, reading->pool->ctx);
     const char *path = reading->sources->items[0], *text = lines->buffer + lines->start;
     struct stat status;
     grn_sample_layout layout;
@@ -403,7 +413,7 @@ grn_status grn_refuse_sample_file(const grn_reading *reading, const grn_lines *l
     if ((*text != '#' && strcspn(text, "\r\n") > LONGEST_HEADER) || strcmp(path, "-") == 0 ||
         stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return GRN_OK;
-    const grn_status found = grn_find_sample_layout(&pool, path, &layout);
+    const grn_status found = grn_find_sample_layout(reading->pool->ctx, path, &layout);
     if (found != GRN_OK)
         return found == GRN_ERROR_FORMAT ? GRN_OK
                                          : found; /* the table's reader says what is wrong */

@@ -88,7 +88,7 @@ static grn_status add_up_strands(grn_table *table, grn_sample_layout *layout)
 }
 
 /* HTSeq writes a name, any attributes that were asked for, and a count; and then its summary. */
-static grn_status judge_counts(grn_pool *pool, grn_table *table, grn_sample_layout *layout)
+static grn_status judge_counts(grn_table *table, grn_sample_layout *layout)
 {
     double value;
     layout->values = layout->width - 1;
@@ -101,7 +101,6 @@ static grn_status judge_counts(grn_pool *pool, grn_table *table, grn_sample_layo
     if (table->count != layout->width || !is_number(table, layout->values, &value) ||
         (layout->width > 2 && is_number(table, layout->values - 1, &value)))
         return GRN_OK;
-    GRN_NEW_TEXT(pool, layout->first_name, table->fields[0]);
     while (table->count > 0 && !grn_is_summary_row(table->fields[0]))
         GRN_TRY(grn_table_next(table));
     layout->tool = table->count > 0     ? GRN_TOOL_HTSEQ
@@ -110,14 +109,14 @@ static grn_status judge_counts(grn_pool *pool, grn_table *table, grn_sample_layo
     return GRN_OK;
 }
 
-grn_status grn_find_sample_layout(grn_pool *pool, const char *path, grn_sample_layout *layout)
+grn_status grn_find_sample_layout(grn_context *ctx, const char *path, grn_sample_layout *layout)
 {
-    GRN_SCRATCH(scratch, pool->ctx);
+    GRN_SCRATCH(scratch, ctx);
     grn_table table;
-    *layout = (grn_sample_layout){.first_name = ""};
+    *layout = (grn_sample_layout){0};
     GRN_TRY(grn_sample_file_open(&scratch, path, &table));
     if (table.count == 0)
-        return GRN_FAIL_AT(pool->ctx, path, 0, "the file is empty");
+        return GRN_FAIL_AT(ctx, path, 0, "the file is empty");
     layout->width = table.count;
     layout->symbols = grn_table_find(&table, "gene_name|gene_symbol");
     layout->has_header = !grn_text_is(table.fields[0], "N_unmapped");
@@ -127,5 +126,5 @@ grn_status grn_find_sample_layout(grn_pool *pool, const char *path, grn_sample_l
         return GRN_OK;
     if (grn_table_find(&table, "Geneid") == 0 && grn_table_find(&table, "Length") > 0)
         return judge_featurecounts(&table, layout);
-    return table.count > 1 ? judge_counts(pool, &table, layout) : GRN_OK;
+    return table.count > 1 ? judge_counts(&table, layout) : GRN_OK;
 }

@@ -31,7 +31,6 @@ typedef struct grn_sample_layout {
     grn_tool tool;
     bool has_header, of_transcripts;
     int64_t width, values, symbols; /* the last two are columns; `symbols` may be -1 */
-    const char *first_name;         /* in a file with no known header, or "" */
     double forward, reverse;        /* STAR's reads in genes */
 } grn_sample_layout;
 
@@ -39,7 +38,7 @@ typedef struct grn_sample_layout {
 GRN_MUST_CHECK grn_status grn_sample_file_open(grn_pool *pool, const char *path, grn_table *table);
 
 /* Reads only as far as it must. Any text has a layout, whose tool may be none. */
-GRN_MUST_CHECK grn_status grn_find_sample_layout(grn_pool *pool, const char *path,
+GRN_MUST_CHECK grn_status grn_find_sample_layout(grn_context *ctx, const char *path,
                                                  grn_sample_layout *layout);
 
 #endif

@@ -72,6 +72,16 @@ static size_t shared_beginning(const grn_names *names, size_t ending)
     return shared;
 }
 
+bool grn_have_same_extension(const char *first, const char *second)
+{
+    const size_t length = unzipped_length(first);
+    const char *dot = memrchr(first, '.', length);
+    if (!dot)
+        return !memchr(second, '.', unzipped_length(second));
+    const size_t size = length - (size_t)(dot - first), other = unzipped_length(second);
+    return other >= size && memcmp(second + other - size, dot, size) == 0;
+}
+
 bool grn_ends_like_samples(const char *path, const grn_names *paths)
 {
     const size_t shared = shared_ending(paths), length = unzipped_length(path);

@@ -13,4 +13,7 @@ GRN_MUST_CHECK grn_status grn_name_samples_by_path(grn_pool *pool, const grn_nam
 /* Whether a path ends as all of `paths` do, in more than an extension such as .txt. */
 bool grn_ends_like_samples(const char *path, const grn_names *paths);
 
+/* Apart from .gz. */
+bool grn_have_same_extension(const char *first, const char *second);
+
 #endif

@@ -31,7 +31,7 @@ START_TEST(lists_may_have_headers_and_their_columns_any_order)
                   E1 "\tSox2\tchr3\n" E2 "\tMyc\tNA\n" E3 "\tKlf4\tchr9\n");
          *genes; genes++)
         for (const char *const *cells = LIST(CELLS, "barcode\nc1\nc2\n", ",cell_id\n0,c1\n1,c2\n",
-                                             "batch,cell\nx,c1\nx,c2\n");
+                                             "sample,well\nx,c1\nx,c2\n");
              *cells; cells++)
             SAME_TEXT(as_table(read_data(with_lists(*genes, *cells), NULL)), EXPECTED);
     expect_refusal(with_lists(GENES, "cell1\ncell2\ncell3\n"), NULL, GRN_ERROR_FORMAT,

@@ -26,8 +26,8 @@ START_TEST(each_tools_files_are_joined_and_its_logs_passed_over)
 {
     const char *const *const folders[] = {
         LIST("HTSeq", "ko.counts.txt", FIRST, "wt.counts.txt.gz", SECOND, "all.counts.txt",
-             "gene\tko\twt\nSox2\t10\t30\n", "README", "Made in May\n", "sizes.txt",
-             "ko\t30\nwt\t70\n", "empty.log", ""),
+             "gene\tko\twt\nSox2\t10\t30\n", "tfs.txt", "Sox2\nMyc\n", "README", "Made in May\n",
+             "sizes.txt", "ko\t30\nwt\t70\n", "empty.log", ""),
         LIST("HTSeq", "ko.txt", "FBgn1\tSox2\t10\nFBgn2\tMyc\t20\n__no_feature\t\t9\n", "wt.txt",
              "FBgn1\tSox2\t30\nFBgn2\tMyc\t40\n__no_feature\t\t9\n"),
         LIST("two-column", "counts_ko.csv", "gene,n\nSox2,10\nMyc,20\n", "counts_wt.csv",
@@ -134,6 +134,8 @@ START_TEST(no_sample_is_lost_or_joined_wrongly)
          "a.txt and c.txt have different genes: 1 are only in the first, such as Myc"},
         {"c.txt", "Myc\t1\nSox2\t2\nMyc\t3\n" SUMMARY, "names repeat"},
         {"c.txt", "Sox2\t1\nMyc\t2", "c.txt: it is not laid out as a.txt is"},
+        {"c.txt", "Counts of c\n\nSox2\t1\nMyc\t2\n" SUMMARY, "c.txt: it is not laid out"},
+        {"c.txt", "\xff\xfeS", "c.txt, line 1: this is UTF-16"},
         {"c.txt", "", "c.txt: the file is empty"},
         {"c.txt", "Sox2\t1\nMyc\tNA\n" SUMMARY,
          "c.txt, line 2: the value 'NA' of gene Myc in sample c"},

@@ -108,7 +108,7 @@ static grn_status read_cells(grn_reading *reading, const grn_h5 *root, int64_t c
     GRN_TRY(grn_h5_annotate(
         reading, &(grn_h5_columns){root, &members, count, place, NULL, read_annotation}, list));
     GRN_TRY(place >= 0 ? read_cell_names(reading, &members, place, count)
-                       : grn_take_cell_names(reading->pool, list, &reading->samples));
+                       : grn_take_cell_names(reading->pool, list, false, &reading->samples));
     if (reading->samples)
         return GRN_OK;
     GRN_TRY(grn_names_from(reading->pool, NULL, count, "S", &numbered));
