@@ -17,6 +17,7 @@ typedef struct grn_h5_file {
     grn_watch_fn watch; /* or NULL */
     void *user;
     int steps; /* that have begun and not ended */
+    bool failed_to_close;
 } grn_h5_file;
 
 grn_h5_file *grn_h5_begin_step(grn_h5_file *file, double bytes)
@@ -61,7 +62,8 @@ static void release_id(void *argument)
 {
     const owned_id *owned = argument;
     GRN_H5_STEP(owned, 0);
-    H5Idec_ref(owned->id);
+    if (H5Idec_ref(owned->id) < 0)
+        owned->file->failed_to_close = true;
 }
 
 grn_status grn_h5_own(grn_pool *pool, const grn_h5 *object, hid_t made, hid_t *id)
@@ -143,8 +145,8 @@ grn_status grn_h5_open(grn_pool *pool, const grn_reading *reading, grn_h5 *root)
 {
     hid_t access, file;
     *root = (grn_h5){.pool = pool, .path = reading->path, .name = ""};
-    GRN_NEW(pool, root->file, 1);
-    *root->file = (grn_h5_file){reading->request->watch, reading->request->watch_user, 0};
+    GRN_NEW(reading->pool, root->file, 1);
+    *root->file = (grn_h5_file){reading->request->watch, reading->request->watch_user, 0, false};
     GRN_TRY(enter(pool));
     GRN_H5_STEP(root, 0);
     GRN_TRY(grn_h5_own(pool, root, H5Pcreate(H5P_FILE_ACCESS), &access));
@@ -152,6 +154,14 @@ grn_status grn_h5_open(grn_pool *pool, const grn_reading *reading, grn_h5 *root)
     GRN_TRY(lock_if_possible(root, access));
     GRN_TRY(grn_h5_own(pool, root, H5Fopen(root->path, H5F_ACC_RDONLY, access), &file));
     return grn_h5_own(pool, root, H5Gopen2(file, "/", H5P_DEFAULT), &root->id);
+}
+
+grn_status grn_h5_close(const grn_h5 *root)
+{
+    grn_pool_clear(root->pool);
+    return root->file->failed_to_close
+               ? GRN_H5_FAIL(root, "HDF5 cannot close the file, which may be damaged")
+               : GRN_OK;
 }
 
 /* The compressed chunks that lie side by side in an array; none if it has no filter. */

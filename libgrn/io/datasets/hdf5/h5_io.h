@@ -29,6 +29,9 @@ enum {
 /* HDF5 prints nothing on this thread until the pool is cleared. */
 GRN_MUST_CHECK grn_status grn_h5_open(grn_pool *pool, const grn_reading *reading, grn_h5 *root);
 
+/* Clears that pool. Some damage shows only now. */
+GRN_MUST_CHECK grn_status grn_h5_close(const grn_h5 *root);
+
 static inline bool grn_h5_exists(const grn_h5 *object)
 {
     return object->id >= 0;

@@ -166,17 +166,24 @@ grn_status grn_h5_get_layer(grn_reading *reading, const grn_h5_members *layers, 
                        choices.text);
 }
 
+static grn_status read_layout(grn_reading *reading, const grn_h5 *root)
+{
+    grn_h5 modalities, frame, row_attributes;
+    GRN_TRY(grn_h5_find(root, "mod", &modalities));
+    GRN_TRY(grn_h5_find_any(root, GRN_H5_NAMES("obs", "var"), &frame));
+    GRN_TRY(grn_h5_find(root, "row_attrs", &row_attributes));
+    if (grn_h5_exists(&frame) && grn_h5_is_group(&modalities))
+        return grn_mudata_read(reading, root, &modalities);
+    if (grn_h5_exists(&frame))
+        return grn_anndata_read(reading, root, reading->request->layer);
+    return (grn_h5_exists(&row_attributes) ? grn_loom_read : grn_tenx_read)(reading, root);
+}
+
 grn_status grn_hdf5_read(grn_reading *reading)
 {
     GRN_SCRATCH(pool, reading->pool->ctx);
-    grn_h5 root, modalities, frame, row_attributes;
+    grn_h5 root;
     GRN_TRY(grn_h5_open(&pool, reading, &root));
-    GRN_TRY(grn_h5_find(&root, "mod", &modalities));
-    GRN_TRY(grn_h5_find_any(&root, GRN_H5_NAMES("obs", "var"), &frame));
-    GRN_TRY(grn_h5_find(&root, "row_attrs", &row_attributes));
-    if (grn_h5_exists(&frame) && grn_h5_is_group(&modalities))
-        return grn_mudata_read(reading, &root, &modalities);
-    if (grn_h5_exists(&frame))
-        return grn_anndata_read(reading, &root, reading->request->layer);
-    return (grn_h5_exists(&row_attributes) ? grn_loom_read : grn_tenx_read)(reading, &root);
+    GRN_TRY(read_layout(reading, &root));
+    return grn_h5_close(&root);
 }
