@@ -8,6 +8,7 @@ enum {
     ID_DIGITS = 4,      /* in a row, which few symbols have */
     MOST_TYPES = 20,    /* of features */
     ROWS_PER_NAME = 10, /* a column whose values repeat more often names nothing */
+    NAMES_JUDGED = 1000,
     NO_COLUMN = -1
 };
 static const double NEARLY_ALL = 0.9, FEWEST_PROBED_GENES = 1.0 / 3;
@@ -134,9 +135,10 @@ static grn_status find_named(const columns *all, int64_t *place)
 /* The share of the names that are not missing which pass a test. */
 static double share_of(const grn_names *names, bool (*passes)(const char *name, const char *first))
 {
+    const int64_t one_in = 1 + names->count / NAMES_JUDGED;
     int64_t present = 0, passed = 0;
     for (int64_t i = 0; i < names->count; i++) {
-        if (grn_is_missing(names->items[i]))
+        if (!grn_is_sampled(names->items[i], one_in) || grn_is_missing(names->items[i]))
             continue;
         present++;
         passed += passes(names->items[i], names->items[0]);
@@ -180,7 +182,8 @@ static bool are_ids(const grn_names *names)
 
 static bool could_name_genes(const grn_annotation *column)
 {
-    bool could = column->level_count * ROWS_PER_NAME >= column->count;
+    bool could = column->level_count * ROWS_PER_NAME >= column->count &&
+                 (!column->labels || grn_kind_of_names(column->labels) != GRN_NAME_OTHER);
     for (int64_t level = 0; could && !column->labels && level < column->level_count; level++)
         could = column->numbers[level] == floor(column->numbers[level]);
     return could;
@@ -293,7 +296,8 @@ static grn_status choose(const columns *all, const grn_gene_conventions *convent
     const bool own_are_names = own && !grn_are_row_numbers(own);
     if (made->symbols == NO_COLUMN && own_are_names)
         made->symbols = made->own;
-    if (made->ids == NO_COLUMN && (!own_are_names || (made->symbols == made->own && !are_ids(own))))
+    if (made->ids == NO_COLUMN && found.ids != NO_COLUMN &&
+        (!own_are_names || (made->symbols == made->own && !are_ids(own))))
         made->ids = found.ids;
     if (made->ids == NO_COLUMN && made->symbols != made->own)
         made->ids = made->own;

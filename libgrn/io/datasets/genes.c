@@ -119,6 +119,23 @@ static grn_status add_ids(grn_reading *reading, const grn_names *all_ids)
                : GRN_OK;
 }
 
+/* A gene that lacks the chosen kind of name has the other, unless that is NULL. */
+static grn_status take_names(grn_reading *reading, const grn_names *chosen, const grn_names *other,
+                             bool has_types)
+{
+    grn_names *genes;
+    reading->genes = chosen;
+    if (!has_types && (!other || grn_names_find(chosen, "") < 0))
+        return grn_pool_hold(reading->pool, chosen);
+    GRN_TRY(grn_names_new(reading->pool, &genes));
+    for (int64_t i = 0; i < chosen->count; i++)
+        if (reading->places[i] >= 0)
+            GRN_TRY(grn_names_append(genes, other && !*chosen->items[i] ? other->items[i]
+                                                                        : chosen->items[i]));
+    reading->genes = genes;
+    return GRN_OK;
+}
+
 grn_status grn_name_features(grn_reading *reading, grn_features features)
 {
     const bool both = features.symbols && features.ids;
@@ -126,14 +143,9 @@ grn_status grn_name_features(grn_reading *reading, grn_features features)
         both ? reading->request->by_id && !*reading->request->gene_column : !features.symbols;
     const grn_names *chosen = by_id ? features.ids : features.symbols;
     const grn_names *other = by_id ? features.symbols : features.ids;
-    grn_names *genes;
     GRN_TRY(place_features(reading, features.types, chosen->count));
-    GRN_TRY(grn_names_new(reading->pool, &genes));
-    for (int64_t i = 0; i < chosen->count; i++)
-        if (reading->places[i] >= 0)
-            GRN_TRY(grn_names_append(genes, both && !*chosen->items[i] ? other->items[i]
-                                                                       : chosen->items[i]));
-    reading->genes = genes;
+    GRN_TRY(take_names(reading, chosen, other, features.types != NULL));
+    const grn_names *genes = reading->genes;
     GRN_TRY(move_annotations(reading, reading->places, chosen->count, genes->count));
     const char *column = reading->request->gene_column, *kind = by_id ? "ids" : "symbols";
     if (both || *column)

@@ -83,11 +83,10 @@ END_TEST
 static int lock_error;
 
 /* Stands in for the C library's, for libhdf5 too. */
-int flock(int descriptor,
-          int operation) /* NOLINT(readability-inconsistent-declaration-parameter-name) */
+int flock(int fd, int operation)
 {
     errno = lock_error;
-    return lock_error ? -1 : (int)syscall(SYS_flock, descriptor, operation);
+    return lock_error ? -1 : (int)syscall(SYS_flock, fd, operation);
 }
 
 START_TEST(a_file_system_needs_no_locks_but_a_writers_lock_holds)
