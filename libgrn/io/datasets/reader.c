@@ -126,6 +126,8 @@ typedef struct {
 struct grn_reader {
     grn_object object;
     grn_options *options;
+    grn_watch_fn watch;
+    void *watch_user;
 };
 
 grn_status grn_reader_new(grn_context *context, grn_reader **reader)
@@ -147,6 +149,14 @@ void grn_reader_free(grn_reader *reader)
 grn_options *grn_reader_options(grn_reader *reader)
 {
     return reader ? reader->options : NULL;
+}
+
+void grn_reader_set_watch(grn_reader *reader, grn_watch_fn watch, void *user)
+{
+    if (!reader)
+        return;
+    reader->watch = watch;
+    reader->watch_user = user;
 }
 
 static grn_status open_folder(grn_pool *pool, const char *folder, input_files *files)
@@ -180,11 +190,14 @@ static grn_status read_values(grn_pool *pool, const char *path, const input_file
 {
     if (*path && !*files->matrix) {
         GRN_TRY(grn_dream_read(pool, path, request, data));
+        if (!*data)
+            GRN_TRY(grn_tool_folder_read(pool, path, request, data));
         if (*data)
             return GRN_OK;
         return GRN_FAIL_AT(pool->ctx, path, 0,
                            "the folder has neither an expression.tsv nor a matrix.mtx, nor the "
-                           "files of a BEELINE or DREAM set; give the path of a file");
+                           "files of a BEELINE or DREAM set, nor a file of counts for each sample; "
+                           "give the path of a file");
     }
     GRN_TRY(grn_expression_read(pool, files->matrix, request, data));
     if (files->kind)
@@ -334,6 +347,8 @@ grn_status grn_reader_read(const grn_reader *reader, const char *path, grn_datas
     side_files read;
     grn_request request;
     GRN_TRY(read_sides(&pool, options, &files, &read, &request));
+    request.watch = reader->watch;
+    request.watch_user = reader->watch_user;
     grn_sheet *sheet = read.sheet;
     grn_dataset *data;
     GRN_TRY(read_values(&pool, path, &files, &request, sheet, &data));
