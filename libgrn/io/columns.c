@@ -65,17 +65,6 @@ grn_status grn_columns_preview(grn_pool *pool, const grn_table *table, grn_colum
     return GRN_OK;
 }
 
-bool grn_column_counts_rows(const grn_column *column)
-{
-    const grn_names *texts = column->texts;
-    if (column->kind != GRN_NAME_INTEGER || !grn_text_is(texts->items[0], "0|1"))
-        return false;
-    for (int64_t row = 1; row < texts->count; row++)
-        if (strtoll(texts->items[row], NULL, 10) != row + (*texts->items[0] == '1'))
-            return false;
-    return true;
-}
-
 bool grn_column_is_flags(const grn_column *column)
 {
     for (int64_t row = 0; row < column->texts->count; row++) {

@@ -41,8 +41,10 @@ static inline bool grn_column_is_numeric(const grn_column *column)
     return column->kind == GRN_NAME_INTEGER || column->kind == GRN_NAME_DECIMAL;
 }
 
-/* Whether it counts the rows, as R and pandas do in a first column. */
-bool grn_column_counts_rows(const grn_column *column);
+static inline bool grn_column_counts_rows(const grn_column *column)
+{
+    return column->kind == GRN_NAME_INTEGER && grn_are_row_numbers(column->texts);
+}
 
 /* Whether all its values say yes or no, in words or as 1 and 0. */
 bool grn_column_is_flags(const grn_column *column);

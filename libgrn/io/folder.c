@@ -18,7 +18,7 @@ static int compare_names(const void *first, const void *second)
     return strverscmp(*(const char *const *)first, *(const char *const *)second);
 }
 
-grn_status grn_folder_list(grn_pool *pool, const char *folder, grn_listing *files)
+grn_status grn_folder_list(grn_pool *pool, const char *folder, grn_folder_entries *files)
 {
     GRN_SCRATCH(scratch, pool->ctx);
     DIR *listing = opendir(folder);
@@ -26,7 +26,7 @@ grn_status grn_folder_list(grn_pool *pool, const char *folder, grn_listing *file
     if (!listing)
         return GRN_FAIL_FILE(pool->ctx, "open", folder);
     GRN_TRY(grn_pool_defer(&scratch, close_folder, listing));
-    *files = (grn_listing){0};
+    *files = (grn_folder_entries){0};
     for (const struct dirent *entry; (entry = readdir(listing));) {
         if (*entry->d_name == '.')
             continue;
@@ -67,7 +67,7 @@ static grn_status find(grn_pool *pool, const char *folder, const char *stems,
                        const char *extensions, bool any_prefix, const char **path)
 {
     GRN_SCRATCH(scratch, pool->ctx);
-    grn_listing files;
+    grn_folder_entries files;
     GRN_TRY(grn_folder_list(&scratch, folder, &files));
     *path = "";
     for (int64_t i = 0; i < files.count; i++) {

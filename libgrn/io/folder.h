@@ -4,13 +4,14 @@
 
 #include "core/pool.h"
 
-typedef struct grn_listing {
+typedef struct grn_folder_entries {
     const char **names;
     int64_t count;
-} grn_listing;
+} grn_folder_entries;
 
 /* The names in a folder, but for hidden ones, sorted so that s2 comes before s10. */
-GRN_MUST_CHECK grn_status grn_folder_list(grn_pool *pool, const char *folder, grn_listing *files);
+GRN_MUST_CHECK grn_status grn_folder_list(grn_pool *pool, const char *folder,
+                                          grn_folder_entries *files);
 
 /* The path of the table whose name, without .tsv, .csv, .txt and .gz, is one of `stems`; or, with
  * `any_prefix`, ends in one after a '_', '-' or '.'. "" if there is none, and an error if there are

@@ -213,16 +213,28 @@ static int rate_ids(const char *heading, grn_name_kind kind, double distinct)
 
 bool grn_names_are_same(const grn_names *first, const grn_names *second)
 {
-    for (int64_t i = 0; i < first->count; i++)
-        if (strcmp(first->items[i], second->items[i]) != 0)
+    bool same = first->count == second->count;
+    for (int64_t i = 0; same && i < first->count; i++)
+        same = strcmp(first->items[i], second->items[i]) == 0;
+    return same;
+}
+
+bool grn_are_row_numbers(const grn_names *names)
+{
+    const int64_t first = names->count > 0 && strcmp(names->items[0], "1") == 0;
+    for (int64_t i = 0; i < names->count; i++) {
+        double number;
+        if (!grn_number_parse(names->object.pool.ctx, names->items[i], '.', &number) ||
+            number != (double)(first + i))
             return false;
+    }
     return true;
 }
 
 grn_gene_columns grn_find_gene_columns(const char *const *headings, const grn_names *const *columns,
                                        int64_t count)
 {
-    grn_gene_columns found = {-1, -1, -1, false};
+    grn_gene_columns found = {-1, -1, -1};
     int best_symbols = 0, best_ids = 0;
     for (int64_t i = 0; i < count; i++) {
         if (!columns[i])
@@ -244,7 +256,6 @@ grn_gene_columns grn_find_gene_columns(const char *const *headings, const grn_na
             found.ids = i;
         }
     }
-    found.symbols_are_stated = best_symbols >= CALLED_GENES;
     if (found.ids == found.symbols) /* a column such as gene_id may hold either */
         found.ids = -1;
     return found;

@@ -31,8 +31,11 @@ grn_name_kind grn_kind_of_names(const grn_names *names);
 /* The share of the names that are not missing which repeat no earlier one. */
 double grn_distinct_share(const grn_names *names);
 
-/* Whether two lists of one length have the same names in the same order. */
+/* Whether two lists have the same names in the same order. */
 bool grn_names_are_same(const grn_names *first, const grn_names *second);
+
+/* Whether they count from 0 or 1, as R's and pandas' default names for rows do. */
+bool grn_are_row_numbers(const grn_names *names);
 
 /* What names of one family, such as lib7 and lib12, have in common: a hash of all but the digits.
  * Databases' ids of genes are one family, and so are those of samples. */
@@ -41,7 +44,6 @@ uint64_t grn_name_family(const grn_context *ctx, const char *name);
 /* Places among some columns, or -1. `rival` is as likely to hold the symbols, but differs. */
 typedef struct grn_gene_columns {
     int64_t symbols, ids, rival;
-    bool symbols_are_stated; /* by their heading */
 } grn_gene_columns;
 
 /* Chooses among columns that describe the same genes. Any of `columns` may be NULL. */

@@ -23,8 +23,8 @@ static const char *set_up_reader(fuzz_case *test, grn_reader **reader)
     grn_options *options = grn_reader_options(fuzz_keep(test, *reader));
     for (const char *name, *value; fuzz_next_setting(test, &name, &value);) {
         const grn_option *option = grn_options_find(options, name);
-        const bool is_path = option && option->spec->type == GRN_OPTION_TEXT &&
-                             !grn_text_is(name, "layer|gene-column");
+        const bool is_path =
+            option && strncmp(option->spec->help, "the path", strlen("the path")) == 0;
         fuzz_accepted(
             test, grn_options_set_text(options, name, is_path ? fuzz_path(test, value) : value));
     }
@@ -106,7 +106,7 @@ void fuzz_samples(fuzz_case *test)
 /* Tools often keep each sample in a folder of its own, which a file named FOLDER+NAME moves to. */
 static void move_into_folders(fuzz_case *test)
 {
-    grn_listing files;
+    grn_folder_entries files;
     WORKS(grn_folder_list(&test->pool, test->folder, &files));
     for (int64_t i = 0; i < files.count; i++) {
         const char *from = fuzz_path(test, files.names[i]);

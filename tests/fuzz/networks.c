@@ -27,9 +27,14 @@ static void note_warning(void *warned, grn_log_level level, const char *message)
 
 void fuzz_networks(fuzz_case *test)
 {
+    grn_reader *reader = NULL;
+    WORKS(grn_reader_new(test->ctx, &reader));
+    grn_options *options = grn_reader_options(fuzz_keep(test, reader));
+    for (const char *name, *value; fuzz_next_setting(test, &name, &value);)
+        fuzz_accepted(test, grn_options_set_text(options, name, value));
     const char *path = fuzz_unpack(test), *format;
     grn_network *network = NULL;
-    if (!path || !fuzz_accepted(test, grn_network_read(test->ctx, path, &network)))
+    if (!path || !fuzz_accepted(test, grn_reader_read_network(reader, path, NULL, NULL, &network)))
         return;
     fuzz_check_network(test, fuzz_keep(test, network));
     for (int64_t i = 0; (format = grn_network_format_list(i)); i++) {

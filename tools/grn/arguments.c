@@ -31,9 +31,9 @@ const flag_spec FLAGS[FLAG_COUNT] = {
                          .help = "what to do with genes that share a name (default error)"},
     [FLAG_MISSING] = {"missing", "error|drop-genes|drop-samples|mean|zero",
                       .help = "what to do with values that are absent (default error)"},
-    [FLAG_LAYER] =
-        {"layer", "NAME",
-         .help = "read this layer of an .h5ad or .loom file; X and raw are AnnData's own matrices"},
+    [FLAG_LAYER] = {"layer", "NAME",
+                    .help = "a layer or modality of an HDF5 file, or a column of each sample's "
+                            "file; X and raw are AnnData's own matrices"},
     [FLAG_GENE_NAMES] = {"gene-names", "symbols|ids",
                          .help = "what names the genes, where a file has both"},
     [FLAG_GENE_COLUMN] = {"gene-column", "COLUMN", .help = "the column that names the genes"},

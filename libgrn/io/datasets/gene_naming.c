@@ -21,26 +21,6 @@ typedef struct {
     const grn_names **names; /* NULL until they are needed */
 } columns;
 
-bool grn_names_are_same(const grn_names *first, const grn_names *second)
-{
-    bool same = first->count == second->count;
-    for (int64_t i = 0; same && i < first->count; i++)
-        same = strcmp(first->items[i], second->items[i]) == 0;
-    return same;
-}
-
-bool grn_are_row_numbers(const grn_names *names)
-{
-    const int64_t first = names->count > 0 && strcmp(names->items[0], "1") == 0;
-    for (int64_t i = 0; i < names->count; i++) {
-        double number;
-        if (!grn_number_parse(names->object.pool.ctx, names->items[i], '.', &number) ||
-            number != (double)(first + i))
-            return false;
-    }
-    return true;
-}
-
 void grn_drop_annotation(grn_annotations *list, int64_t place)
 {
     if (place < 0)

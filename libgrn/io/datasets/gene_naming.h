@@ -3,6 +3,7 @@
 #define GRN_IO_DATASETS_GENE_NAMING_H
 
 #include "io/datasets/genes.h"
+#include "io/name_kinds.h"
 
 enum {
     GRN_MOST_CONVENTIONS = 6
@@ -40,10 +41,5 @@ GRN_MUST_CHECK grn_status grn_annotate_genes(grn_reading *reading, const char *n
 
 /* Does nothing at place -1. */
 void grn_drop_annotation(grn_annotations *list, int64_t place);
-
-/* Whether the names count up from 0 or from 1, as pandas and R number rows. */
-bool grn_are_row_numbers(const grn_names *names);
-
-bool grn_names_are_same(const grn_names *first, const grn_names *second);
 
 #endif

@@ -72,15 +72,15 @@ static bool take_word(words *list, const char *word)
 
 /* A list's name has words of the matrix's, one that says what it lists, and no word that could tie
  * it to another matrix. Gives the number of shared words, or -1 for any other file. */
-static int judge_name(const char *matrix, const char *name, grn_list_role *role)
+static int judge_name(const char *matrix, const char *name, grn_matrix_list *role)
 {
-    static const char *const roles[GRN_LIST_ROLES] = {
-        [GRN_LIST_GENES] = "genes|gene|features|feature|var|genenames|geneids",
-        [GRN_LIST_SYMBOLS] = "symbols",
-        [GRN_LIST_CELLS] = "barcodes|barcode|cells|cell|obs|cellnames|cellids",
-        [GRN_LIST_CELL_TABLE] = "cellmetadata",
-        [GRN_LIST_ROWS] = "rows|row|rownames",
-        [GRN_LIST_COLUMNS] = "cols|col|columns|colnames"};
+    static const char *const roles[GRN_MATRIX_LISTS] = {
+        [GRN_NAMES_OF_GENES] = "genes|gene|features|feature|var|genenames|geneids",
+        [GRN_NAMES_OF_SYMBOLS] = "symbols",
+        [GRN_NAMES_OF_CELLS] = "barcodes|barcode|cells|cell|obs|cellnames|cellids",
+        [GRN_NAMES_OF_CELL_TABLE] = "cellmetadata",
+        [GRN_NAMES_OF_ROWS] = "rows|row|rownames",
+        [GRN_NAMES_OF_COLUMNS] = "cols|col|columns|colnames"};
     words of_matrix, own;
     int shared = 0, found = -1;
     bool has_names = false, is_table = false, is_text = false;
@@ -88,7 +88,7 @@ static int judge_name(const char *matrix, const char *name, grn_list_role *role)
     split_words(name, &own);
     for (int i = 0; i < own.count; i++) {
         const char *word = own.items[i];
-        int named = GRN_LIST_ROLES - 1;
+        int named = GRN_MATRIX_LISTS - 1;
         while (named >= 0 && !grn_text_is(word, roles[named]))
             named--;
         is_text = is_text || grn_text_is(word, "tsv|csv|txt");
@@ -103,22 +103,22 @@ static int judge_name(const char *matrix, const char *name, grn_list_role *role)
                               "all|list|names|name|ids|id|metadata|meta|data|info|tsv|csv|txt|gz"))
             return -1;
     }
-    if (found < 0 || (!is_text && found < GRN_LIST_ROWS))
+    if (found < 0 || (!is_text && found < GRN_NAMES_OF_ROWS))
         return -1;
-    *role = found == GRN_LIST_GENES && has_names  ? GRN_LIST_SYMBOLS
-            : found == GRN_LIST_CELLS && is_table ? GRN_LIST_CELL_TABLE
-                                                  : (grn_list_role)found;
+    *role = found == GRN_NAMES_OF_GENES && has_names  ? GRN_NAMES_OF_SYMBOLS
+            : found == GRN_NAMES_OF_CELLS && is_table ? GRN_NAMES_OF_CELL_TABLE
+                                                      : (grn_matrix_list)found;
     return shared;
 }
 
 /* Of the files that could have a role, it takes the one whose name is most like the matrix's. */
-static grn_status find_by_words(grn_pool *pool, const char *folder, const grn_listing *files,
-                                const char *matrix, grn_list_role wanted, const char **path)
+static grn_status find_by_words(grn_pool *pool, const char *folder, const grn_folder_entries *files,
+                                const char *matrix, grn_matrix_list wanted, const char **path)
 {
     const char *best = NULL, *rival = NULL;
     int most = -1;
     for (int64_t i = 0; i < files->count; i++) {
-        grn_list_role role;
+        grn_matrix_list role;
         const int shared = judge_name(matrix, files->names[i], &role);
         if (shared < 0 || role != wanted || shared < most)
             continue;
@@ -133,15 +133,16 @@ static grn_status find_by_words(grn_pool *pool, const char *folder, const grn_li
     return best ? grn_path_join(pool, folder, best, path) : GRN_OK;
 }
 
-static bool is_wanted(const grn_matrix_lists *lists, grn_list_role role)
+static bool is_wanted(const grn_matrix_lists *lists, grn_matrix_list role)
 {
-    const bool has_genes = *lists->paths[GRN_LIST_GENES] || *lists->paths[GRN_LIST_SYMBOLS],
-               has_cells = *lists->paths[GRN_LIST_CELLS] || *lists->paths[GRN_LIST_CELL_TABLE];
-    if (role == GRN_LIST_SYMBOLS)
+    const bool has_genes = *lists->paths[GRN_NAMES_OF_GENES] || *lists->paths[GRN_NAMES_OF_SYMBOLS],
+               has_cells =
+                   *lists->paths[GRN_NAMES_OF_CELLS] || *lists->paths[GRN_NAMES_OF_CELL_TABLE];
+    if (role == GRN_NAMES_OF_SYMBOLS)
         return !lists->has_features;
-    return role == GRN_LIST_GENES ? !has_genes
-           : role < GRN_LIST_ROWS ? !has_cells
-                                  : !has_genes && !has_cells;
+    return role == GRN_NAMES_OF_GENES ? !has_genes
+           : role < GRN_NAMES_OF_ROWS ? !has_cells
+                                      : !has_genes && !has_cells;
 }
 
 grn_status grn_find_matrix_lists(grn_pool *pool, const char *matrix, grn_matrix_lists *lists)
@@ -150,20 +151,20 @@ grn_status grn_find_matrix_lists(grn_pool *pool, const char *matrix, grn_matrix_
                *name = slash ? slash + 1 : matrix;
     struct stat status;
     file_name parts;
-    grn_listing files;
+    grn_folder_entries files;
     *lists = (grn_matrix_lists){.paths = {"", "", "", "", "", ""}};
     if (strcmp(matrix, "-") == 0 || stat(matrix, &status) != 0 || !S_ISREG(status.st_mode))
         return GRN_OK;
     GRN_TRY(split_name(pool, matrix, &parts));
-    GRN_TRY(find_as_tenx(pool, &parts, "features", &paths[GRN_LIST_GENES]));
-    lists->has_features = *paths[GRN_LIST_GENES];
+    GRN_TRY(find_as_tenx(pool, &parts, "features", &paths[GRN_NAMES_OF_GENES]));
+    lists->has_features = *paths[GRN_NAMES_OF_GENES];
     if (!lists->has_features)
-        GRN_TRY(find_as_tenx(pool, &parts, "genes", &paths[GRN_LIST_GENES]));
-    GRN_TRY(find_as_tenx(pool, &parts, "barcodes", &paths[GRN_LIST_CELLS]));
+        GRN_TRY(find_as_tenx(pool, &parts, "genes", &paths[GRN_NAMES_OF_GENES]));
+    GRN_TRY(find_as_tenx(pool, &parts, "barcodes", &paths[GRN_NAMES_OF_CELLS]));
     lists->is_tenx =
-        (*paths[GRN_LIST_GENES] || *paths[GRN_LIST_CELLS]) && !strstr(name, "cells_x_");
+        (*paths[GRN_NAMES_OF_GENES] || *paths[GRN_NAMES_OF_CELLS]) && !strstr(name, "cells_x_");
     GRN_TRY(grn_folder_list(pool, parts.folder, &files));
-    for (grn_list_role role = 0; role < GRN_LIST_ROLES; role++)
+    for (grn_matrix_list role = 0; role < GRN_MATRIX_LISTS; role++)
         if (is_wanted(lists, role))
             GRN_TRY(find_by_words(pool, parts.folder, &files, name, role, &paths[role]));
     return GRN_OK;

@@ -5,17 +5,17 @@
 #include "core/pool.h"
 
 typedef enum {
-    GRN_LIST_GENES,
-    GRN_LIST_SYMBOLS, /* of those genes, as kallisto | bustools keeps them */
-    GRN_LIST_CELLS,
-    GRN_LIST_CELL_TABLE,
-    GRN_LIST_ROWS, /* which may be either genes or cells */
-    GRN_LIST_COLUMNS,
-    GRN_LIST_ROLES
-} grn_list_role;
+    GRN_NAMES_OF_GENES,
+    GRN_NAMES_OF_SYMBOLS, /* of those genes, as kallisto | bustools keeps them */
+    GRN_NAMES_OF_CELLS,
+    GRN_NAMES_OF_CELL_TABLE,
+    GRN_NAMES_OF_ROWS, /* which may be either genes or cells */
+    GRN_NAMES_OF_COLUMNS,
+    GRN_MATRIX_LISTS
+} grn_matrix_list;
 
 typedef struct grn_matrix_lists {
-    const char *paths[GRN_LIST_ROLES]; /* "" for none */
+    const char *paths[GRN_MATRIX_LISTS]; /* "" for none */
     bool is_tenx;      /* in its names, and so has genes in rows unless the shape says otherwise */
     bool has_features; /* rather than genes, so that a third column holds their types */
 } grn_matrix_lists;

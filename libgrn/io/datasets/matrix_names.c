@@ -93,8 +93,8 @@ static bool is_kind(const name_list *list, grn_name_kind kind)
 static grn_status read_lists_of_axes(matrix_axes *axes)
 {
     name_list rows, columns;
-    GRN_TRY(read_list(axes->reading, axes->files.paths[GRN_LIST_ROWS], 1, &rows));
-    GRN_TRY(read_list(axes->reading, axes->files.paths[GRN_LIST_COLUMNS], 1, &columns));
+    GRN_TRY(read_list(axes->reading, axes->files.paths[GRN_NAMES_OF_ROWS], 1, &rows));
+    GRN_TRY(read_list(axes->reading, axes->files.paths[GRN_NAMES_OF_COLUMNS], 1, &columns));
     const bool in_rows = is_kind(&rows, GRN_NAME_GENE_ID) || is_kind(&columns, GRN_NAME_SAMPLE_ID),
                in_columns =
                    is_kind(&columns, GRN_NAME_GENE_ID) || is_kind(&rows, GRN_NAME_SAMPLE_ID);
@@ -116,14 +116,16 @@ static grn_status read_lists(matrix_axes *axes)
     grn_reading *reading = axes->reading;
     const char *const *paths = axes->files.paths;
     GRN_TRY(grn_find_matrix_lists(reading->pool, reading->sources->items[0], &axes->files));
-    if (*paths[GRN_LIST_ROWS] || *paths[GRN_LIST_COLUMNS])
+    if (*paths[GRN_NAMES_OF_ROWS] || *paths[GRN_NAMES_OF_COLUMNS])
         return read_lists_of_axes(axes);
-    GRN_TRY(read_list(reading, paths[*paths[GRN_LIST_GENES] ? GRN_LIST_GENES : GRN_LIST_SYMBOLS],
+    GRN_TRY(read_list(reading,
+                      paths[*paths[GRN_NAMES_OF_GENES] ? GRN_NAMES_OF_GENES : GRN_NAMES_OF_SYMBOLS],
                       axes->files.has_features ? TYPE + 1 : SYMBOL + 1, &axes->genes));
-    if (*paths[GRN_LIST_GENES] && axes->genes.width == 1)
-        GRN_TRY(read_list(reading, paths[GRN_LIST_SYMBOLS], 1, &axes->symbols));
-    return read_list(reading, paths[*paths[GRN_LIST_CELLS] ? GRN_LIST_CELLS : GRN_LIST_CELL_TABLE],
-                     1, &axes->cells);
+    if (*paths[GRN_NAMES_OF_GENES] && axes->genes.width == 1)
+        GRN_TRY(read_list(reading, paths[GRN_NAMES_OF_SYMBOLS], 1, &axes->symbols));
+    return read_list(
+        reading, paths[*paths[GRN_NAMES_OF_CELLS] ? GRN_NAMES_OF_CELLS : GRN_NAMES_OF_CELL_TABLE],
+        1, &axes->cells);
 }
 
 /* 2 if the list has `count` names below a header, 1 if it fits otherwise, and 0 if it does not. */
@@ -277,7 +279,7 @@ static grn_status name_genes(matrix_axes *axes, int64_t count)
     if (axes->symbols.columns) {
         if (!rate_fit(&axes->symbols, count))
             return GRN_READING_FAIL(reading, 0, "it has %lld genes, but %s has %lld lines",
-                                    (long long)count, axes->files.paths[GRN_LIST_SYMBOLS],
+                                    (long long)count, axes->files.paths[GRN_NAMES_OF_SYMBOLS],
                                     (long long)axes->symbols.length);
         axes->symbols.has_header = axes->symbols.length > count;
         GRN_TRY(names_below_header(reading->pool, &axes->genes, &features.ids));

@@ -1,100 +1,16 @@
 /* From a path and options to a dataset. */
 #include <grn/network.h>
-#include <grn/reader.h>
 #include <sys/stat.h>
 
-#include "core/options.h"
 #include "io/datasets/dream.h"
 #include "io/datasets/formats.h"
 #include "io/datasets/gene_sheet.h"
 #include "io/datasets/guide_calls.h"
 #include "io/datasets/missing.h"
+#include "io/datasets/reader_handle.h"
 #include "io/datasets/sheet.h"
 #include "io/folder.h"
 #include "io/gene_list.h"
-#include "io/networks/network_file.h"
-
-enum {
-    SAMPLES,
-    REGULATORS,
-    TARGETS,
-    GENES_IN,
-    PRIOR,
-    DUPLICATES,
-    MISSING,
-    LAYER,
-    GENE_NAMES,
-    PREFER_COUNTS,
-    GUIDES,
-    CONTROL,
-    GUIDE_COLUMN,
-    GENE_COLUMN,
-    SAMPLE_COLUMN,
-    TIME_COLUMN,
-    SERIES_COLUMN,
-    ANNOTATION_COLUMNS,
-    VALUE_COLUMNS,
-    LIST_COLUMN,
-    REGULATOR_COLUMN,
-    TARGET_COLUMN,
-    SCORE_COLUMN,
-    SIGN_COLUMN,
-    SCORE_ORDER,
-    REGULATORS_IN,
-    SIDE_FILES = GENES_IN
-};
-static const grn_option_spec OPTIONS[] = {
-    [SAMPLES] = {"samples", GRN_OPTION_TEXT, "", NULL, "the path of a sample sheet"},
-    [REGULATORS] = {"regulators", GRN_OPTION_TEXT, "", NULL, "the path of a list of regulators"},
-    [TARGETS] = {"targets", GRN_OPTION_TEXT, "", NULL, "the path of a list of targets"},
-    [GENES_IN] = {"genes-in", GRN_OPTION_CHOICE, "auto", "auto|rows|columns",
-                  "whether a table's genes are its rows or its columns"},
-    [PRIOR] = {"prior", GRN_OPTION_TEXT, "", NULL, "the path of a prior network"},
-    [DUPLICATES] = {"duplicates", GRN_OPTION_CHOICE, "error", "error|sum|first|suffix",
-                    "what to do with genes that have the same name"},
-    [MISSING] = {"missing", GRN_OPTION_CHOICE, "error", "error|drop-genes|drop-samples|mean|zero",
-                 "what to do with values that are NA, NaN, infinite or empty"},
-    [LAYER] = {"layer", GRN_OPTION_TEXT, "", NULL,
-               "a layer of an AnnData or loom file; X and raw are AnnData's own matrices"},
-    [GENE_NAMES] = {"gene-names", GRN_OPTION_CHOICE, "symbols", "symbols|ids",
-                    "which to name genes by, if the file has both"},
-    [PREFER_COUNTS] =
-        {"prefer-counts", GRN_OPTION_FLAG, "false", NULL,
-         "with no layer named, read AnnData's layer counts, or its raw if X is scaled"},
-    [GUIDES] = {"guides", GRN_OPTION_TEXT, "", NULL, "the path of Cell Ranger's guide calls"},
-    [CONTROL] = {"control", GRN_OPTION_TEXT, "", NULL,
-                 "the labels of controls among a sheet's perturbations, between commas"},
-    [GUIDE_COLUMN] = {"guide-column", GRN_OPTION_TEXT, "", NULL,
-                      "the annotation that names the guides of a sheet's perturbations"},
-    [GENE_COLUMN] = {"gene-column", GRN_OPTION_TEXT, "", NULL, "the column that names the genes"},
-    [SAMPLE_COLUMN] = {"sample-column", GRN_OPTION_TEXT, "", NULL,
-                       "the column that names the samples, in the sheet or else in the table"},
-    [TIME_COLUMN] = {"time-column", GRN_OPTION_TEXT, "", NULL,
-                     "the column of the samples' times, or none"},
-    [SERIES_COLUMN] =
-        {"series-column", GRN_OPTION_TEXT, "", NULL,
-         "the columns that set the arms of a time course apart, between commas; or none"},
-    [ANNOTATION_COLUMNS] = {"annotation-columns", GRN_OPTION_TEXT, "", NULL,
-                            "columns or rows of a table that hold no expression, between commas"},
-    [VALUE_COLUMNS] = {"value-columns", GRN_OPTION_TEXT, "", NULL,
-                       "columns or rows of a table that do hold expression, between commas"},
-    [LIST_COLUMN] = {"list-column", GRN_OPTION_TEXT, "", NULL,
-                     "the column of a list that names its genes, or all"},
-    [REGULATOR_COLUMN] = {"regulator-column", GRN_OPTION_TEXT, "", NULL,
-                          "the column of a network's regulators"},
-    [TARGET_COLUMN] = {"target-column", GRN_OPTION_TEXT, "", NULL,
-                       "the column of a network's targets"},
-    [SCORE_COLUMN] = {"score-column", GRN_OPTION_TEXT, "", NULL,
-                      "the column of a network's scores, or none"},
-    [SIGN_COLUMN] = {"sign-column", GRN_OPTION_TEXT, "", NULL,
-                     "the column of a network's signs, or none"},
-    [SCORE_ORDER] =
-        {"score-order", GRN_OPTION_CHOICE, "auto", "auto|high|low|signed",
-         "whether the best edge has the highest value, the lowest, or the largest of either sign"},
-    [REGULATORS_IN] = {"regulators-in", GRN_OPTION_CHOICE, "auto", "auto|rows|columns",
-                       "whether the regulators of a network's matrix are its rows or its columns"},
-    {0},
-};
 
 /* A kind of folder, and what its files are called. An option overrides a side file. */
 typedef struct {
@@ -122,42 +38,6 @@ typedef struct {
     const char *sides[SIDE_FILES];
     const folder_kind *kind; /* or NULL */
 } input_files;
-
-struct grn_reader {
-    grn_object object;
-    grn_options *options;
-    grn_watch_fn watch;
-    void *watch_user;
-};
-
-grn_status grn_reader_new(grn_context *context, grn_reader **reader)
-{
-    GRN_REQUIRE_IN(context, reader);
-    GRN_SCRATCH(pool, context);
-    grn_reader *made;
-    GRN_NEW_OBJECT(&pool, made);
-    GRN_TRY(grn_options_new(&made->object.pool, "the reader", OPTIONS, NULL, &made->options));
-    *reader = grn_retain(made);
-    return GRN_OK;
-}
-
-void grn_reader_free(grn_reader *reader)
-{
-    grn_release(reader);
-}
-
-grn_options *grn_reader_options(grn_reader *reader)
-{
-    return reader ? reader->options : NULL;
-}
-
-void grn_reader_set_watch(grn_reader *reader, grn_watch_fn watch, void *user)
-{
-    if (!reader)
-        return;
-    reader->watch = watch;
-    reader->watch_user = user;
-}
 
 static grn_status open_folder(grn_pool *pool, const char *folder, input_files *files)
 {
@@ -207,67 +87,12 @@ static grn_status read_values(grn_pool *pool, const char *path, const input_file
     return sheet && grn_sheet_has_genotypes(sheet) ? GRN_OK : grn_apply_strain_names(*data);
 }
 
-/* The genes of whichever other input there is, or NULL. */
-static grn_status find_other_genes(grn_pool *pool, const grn_dataset *data,
-                                   const grn_network *network, const grn_names **genes)
+static grn_status read_prior(grn_pool *pool, const grn_reader *reader, grn_dataset *data)
 {
-    grn_names *linked = NULL;
-    if (!data && network)
-        GRN_TRY(grn_network_genes(pool, network, &linked));
-    *genes = data ? data->genes : linked;
-    return GRN_OK;
-}
-
-static grn_status read_network(grn_pool *pool, const grn_options *options, const char *path,
-                               const grn_dataset *data, const grn_network *other,
-                               grn_network **network)
-{
-    grn_network_request request = {.regulator = grn_option_text(options, REGULATOR_COLUMN),
-                                   .target = grn_option_text(options, TARGET_COLUMN),
-                                   .score = grn_option_text(options, SCORE_COLUMN),
-                                   .sign = grn_option_text(options, SIGN_COLUMN),
-                                   .order = (grn_score_order)grn_option_int(options, SCORE_ORDER),
-                                   .axis =
-                                       (grn_regulator_axis)grn_option_int(options, REGULATORS_IN),
-                                   .regulators = data    ? data->listed_regulators
-                                                 : other ? other->regulators
-                                                         : NULL};
-    GRN_TRY(find_other_genes(pool, data, other, &request.genes));
-    return grn_network_load(pool, path, &request, network);
-}
-
-grn_status grn_reader_read_network(const grn_reader *reader, const char *path,
-                                   const grn_dataset *dataset, const grn_network *other,
-                                   grn_network **network)
-{
-    GRN_REQUIRE(reader, path && network);
-    GRN_SCRATCH(pool, reader->object.pool.ctx);
-    grn_network *made;
-    GRN_TRY(read_network(&pool, reader->options, path, dataset, other, &made));
-    *network = grn_retain(made);
-    return GRN_OK;
-}
-
-grn_status grn_reader_read_gene_list(const grn_reader *reader, const char *path, grn_list_role role,
-                                     const grn_dataset *dataset, const grn_network *network,
-                                     grn_gene_list **list)
-{
-    static const grn_topic topics[] = {[GRN_LIST_GENES] = GRN_TOPIC_GENE,
-                                       [GRN_LIST_REGULATORS] = GRN_TOPIC_REGULATOR,
-                                       [GRN_LIST_TARGETS] = GRN_TOPIC_TARGET};
-    GRN_REQUIRE(reader, path && *path && grn_in_range(role, GRN_COUNT(topics)) && list);
-    GRN_SCRATCH(pool, reader->object.pool.ctx);
-    const grn_names *genes;
-    GRN_TRY(find_other_genes(&pool, dataset, network, &genes));
-    return grn_gene_list_load(pool.ctx, path, topics[role],
-                              grn_option_text(reader->options, LIST_COLUMN), genes, list);
-}
-
-static grn_status read_prior(grn_pool *pool, const grn_options *options, grn_dataset *data)
-{
-    const char *path = grn_option_text(options, PRIOR);
+    const char *path = grn_option_text(reader->options, PRIOR);
     grn_network *prior;
-    GRN_TRY(read_network(pool, options, path, data, NULL, &prior));
+    GRN_TRY(grn_reader_read_network(reader, path, data, NULL, &prior));
+    GRN_TRY(grn_pool_defer(pool, grn_release, prior));
     GRN_TRY(grn_dataset_set_prior(data, prior));
     return grn_names_append(data->sources, path);
 }
@@ -366,7 +191,7 @@ grn_status grn_reader_read(const grn_reader *reader, const char *path, grn_datas
         if (*sides[side])
             GRN_TRY(grn_names_append(data->sources, sides[side]));
     if (*grn_option_text(reader->options, PRIOR))
-        GRN_TRY(read_prior(&pool, options, data));
+        GRN_TRY(read_prior(&pool, reader, data));
     *dataset = grn_retain(data);
     return GRN_OK;
 }

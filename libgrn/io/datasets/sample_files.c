@@ -57,7 +57,7 @@ static grn_status add_file(survey *all, const char *path, const char *name)
 }
 
 /* Looks at an entry's file, or gives the listing of its folder. A broken link is a file. */
-static grn_status add_entry(survey *all, const char *name, grn_listing *inner)
+static grn_status add_entry(survey *all, const char *name, grn_folder_entries *inner)
 {
     grn_pool *pool = all->reading->pool;
     const char *path;
@@ -71,10 +71,10 @@ static grn_status add_entry(survey *all, const char *name, grn_listing *inner)
 static grn_status look_through(survey *all)
 {
     grn_pool *pool = all->reading->pool;
-    grn_listing outer;
+    grn_folder_entries outer;
     GRN_TRY(grn_folder_list(pool, all->reading->path, &outer));
     for (int64_t i = 0; i < outer.count; i++) {
-        grn_listing inner = {0};
+        grn_folder_entries inner = {0};
         if (is_side_file(outer.names[i]) || strcmp(outer.names[i], "lost+found") == 0)
             continue;
         GRN_TRY(add_entry(all, outer.names[i], &inner));

@@ -4,7 +4,7 @@
 
 #include "io/columns.h"
 #include "io/datasets/cells.h"
-#include "io/datasets/genes.h"
+#include "io/datasets/gene_naming.h"
 #include "io/datasets/summary_rows.h"
 #include "io/datasets/times.h"
 
@@ -103,57 +103,6 @@ static int64_t follow_matches(const grn_columns *columns, const grn_names *liste
     return best;
 }
 
-/* The first column names the genes, unless it holds ids beside stated symbols, or no names at all.
- */
-static grn_status find_gene_names(const grn_columns *columns, grn_gene_columns *found)
-{
-    GRN_SCRATCH(pool, columns->pool->ctx);
-    const grn_column *first = columns->items;
-    const char **headings;
-    const grn_names **texts;
-    *found = (grn_gene_columns){.symbols = 0, .ids = -1, .rival = -1};
-    if (columns->count == 1)
-        return GRN_OK;
-    GRN_NEW(&pool, headings, columns->count);
-    GRN_NEW(&pool, texts, columns->count);
-    for (int64_t place = 0; place < columns->count; place++) {
-        const grn_column *column = &columns->items[place];
-        headings[place] = column->heading;
-        texts[place] = grn_column_counts_rows(column) ? NULL : column->texts;
-    }
-    *found = grn_find_gene_columns(headings, texts, columns->count);
-    const bool is_headed = !*first->heading || grn_column_on(first, GRN_TOPIC_GENE) == GRN_STATES,
-               is_id = first->kind != GRN_NAME_WORD ||
-                       grn_heading_has(first->heading, "id|geneid|probe|locus");
-    const bool is_index = first->kind == GRN_NAME_INTEGER && !*first->heading;
-    if (is_headed && !is_index && (!is_id || !found->symbols_are_stated)) {
-        *found = (grn_gene_columns){
-            .symbols = 0, .ids = found->ids > 0 && !is_id ? found->ids : -1, .rival = -1};
-    } else if (is_headed && !is_index && found->symbols != 0) {
-        found->ids = 0;
-    } else if (!found->symbols_are_stated && found->ids >= 0) {
-        *found = (grn_gene_columns){.symbols = found->ids, .ids = -1, .rival = -1};
-    }
-    found->symbols = GRN_MAX(found->symbols, 0);
-    return found->rival < 0 ? GRN_OK
-                            : grn_columns_refuse(columns, found->symbols, found->rival,
-                                                 "the genes' names", "gene-column");
-}
-
-/* A gene with no symbol goes by its id. */
-static grn_status blank_missing(grn_pool *pool, const grn_names *symbols, grn_names **blanked)
-{
-    GRN_TRY(grn_names_new(pool, blanked));
-    for (int64_t i = 0; i < symbols->count; i++) {
-        const char *symbol = symbols->items[i];
-        const bool is_missing =
-            strcmp(symbol, "nan") != 0 && grn_is_missing(symbol); /* a fly's gene */
-        GRN_TRY(grn_names_append(
-            *blanked, is_missing || strspn(symbol, "-.") == strlen(symbol) ? "" : symbol));
-    }
-    return GRN_OK;
-}
-
 static grn_status annotate(const grn_plain_table *file, grn_axis axis, const grn_columns *columns,
                            int64_t names, int64_t times)
 {
@@ -184,26 +133,38 @@ static grn_status annotate(const grn_plain_table *file, grn_axis axis, const grn
     return GRN_OK;
 }
 
+/* The first column that is headed as genes, or has no heading; or else the first of all. */
+static int64_t find_own_names(const grn_columns *columns)
+{
+    for (int64_t place = 0; place < columns->count; place++) {
+        const grn_column *column = &columns->items[place];
+        if ((!*column->heading || grn_column_on(column, GRN_TOPIC_GENE) == GRN_STATES) &&
+            !grn_column_counts_rows(column))
+            return place;
+    }
+    return 0;
+}
+
 static grn_status name_genes(const grn_plain_table *file, const grn_columns *columns)
 {
     grn_reading *reading = file->reading;
     const grn_request *request = reading->request;
-    grn_gene_columns found = {.ids = -1};
-    GRN_TRY(grn_columns_named(columns, "gene-column", request->gene_column, &found.symbols));
-    if (found.symbols < 0)
-        GRN_TRY(find_gene_names(columns, &found));
-    int64_t chosen = request->by_id && found.ids >= 0 ? found.ids : found.symbols;
-    if (!*request->gene_column && !request->by_id)
-        chosen = follow_matches(
-            columns, request->regulators ? request->regulators : request->targets, chosen);
-    GRN_TRY(annotate(file, GRN_AXIS_GENES, columns, chosen, -1));
-    reading->genes = columns->items[chosen].texts;
-    if (found.ids < 0 || (chosen != found.symbols && !request->by_id))
-        return GRN_OK;
-    grn_names *symbols;
-    GRN_TRY(blank_missing(reading->pool, columns->items[found.symbols].texts, &symbols));
-    return grn_name_features(reading,
-                             (grn_features){symbols, columns->items[found.ids].texts, NULL});
+    int64_t named;
+    GRN_TRY(grn_columns_named(columns, "gene-column", request->gene_column, &named));
+    const bool is_numbered =
+        named >= 0 && !request->gene_column[strspn(request->gene_column, "0123456789")];
+    const int64_t own =
+        is_numbered
+            ? named
+            : follow_matches(columns, request->regulators ? request->regulators : request->targets,
+                             find_own_names(columns));
+    const grn_column *names = &columns->items[own];
+    GRN_TRY(annotate(file, GRN_AXIS_GENES, columns, own, -1));
+    reading->genes = names->texts;
+    return columns->count == 1 || is_numbered
+               ? GRN_OK
+               : grn_name_genes(reading, names->heading, names->texts,
+                                &(grn_gene_conventions){.has_only_genes = true}, NULL);
 }
 
 /* A time beside a status is how long a patient survived. */
