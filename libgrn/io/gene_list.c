@@ -107,6 +107,11 @@ grn_status grn_list_read(grn_pool *pool, const char *path, grn_list **list)
         made->columns = none;
         GRN_TRY(make_columns(&rows, false, 0, width, &made->columns));
     }
+    if (made->has_header) {
+        GRN_TRY(grn_names_from(pool, rows.texts->items + first_width,
+                               rows.texts->count - first_width, NULL, &rows.texts));
+        made->all = rows.texts;
+    }
     *list = made;
     return GRN_OK;
 }

@@ -7,7 +7,7 @@
 /* A file of names, before it is known which column is meant. */
 typedef struct grn_list {
     grn_columns columns;
-    const grn_names *all; /* every cell */
+    const grn_names *all; /* every cell below any header */
     bool has_header, is_ragged;
 } grn_list;
 

@@ -7,14 +7,14 @@ START_TEST(networks_are_cut_narrowed_and_made_symmetric)
     const grn_network *network = network_of("a b 4\nb a 2\nb c -1\n");
     grn_network *made = NULL;
     OK(grn_network_threshold(network, 2, &made));
-    SAME_TEXT(as_text(keep(made)), HEADER "a\tb\t4\t?\n");
+    SAME_TEXT(as_text(keep(made)), HEADER "a\tb\t4\t+\n");
     OK(grn_network_keep_genes(network, LIST("c", "b", "z"), 3, &made));
     SAME_TEXT(as_text(keep(made)), HEADER "b\tc\t1\t-\n");
     CONTAINS(logged, "2 of 3 matched");
     OK(grn_network_symmetrise(network, "max", &made));
-    SAME_TEXT(as_text(keep(made)), HEADER "a\tb\t4\t?\nb\ta\t4\t?\nb\tc\t1\t-\nc\tb\t1\t-\n");
+    SAME_TEXT(as_text(keep(made)), HEADER "a\tb\t4\t+\nb\ta\t4\t+\nb\tc\t1\t-\nc\tb\t1\t-\n");
     OK(grn_network_symmetrise(network, "min", &made));
-    SAME_TEXT(as_text(keep(made)), HEADER "a\tb\t2\t?\nb\ta\t2\t?\n");
+    SAME_TEXT(as_text(keep(made)), HEADER "a\tb\t2\t+\nb\ta\t2\t+\n");
 
     FAILS(grn_network_symmetrise(network, "mask", &made), GRN_ERROR_OPTION, "max, min or mean");
     FAILS(grn_network_keep_genes(network, LIST("A"), 1, &made), GRN_ERROR_DATA,

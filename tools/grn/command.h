@@ -290,7 +290,8 @@ grn_job *make_job(const invocation *call, const grn_ranker *ranker, const grn_da
 grn_result *run_job(grn_job *job);
 const char *megabytes(int64_t bytes);
 
-grn_scorer *make_scorer(const invocation *call, const grn_network *gold);
+grn_scorer *make_scorer(const invocation *call);
+void narrow_scorer(const invocation *call, const grn_network *gold, grn_scorer *scorer);
 
 /* side_inputs.c. The genes of `data` or `other`, either of which may be NULL, show which columns
  * are meant. */

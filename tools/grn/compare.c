@@ -198,10 +198,11 @@ static void run(const invocation *call)
     if (table.share > 0 && call->values[FLAG_THRESHOLD])
         fail(EXIT_USAGE, "--hold-out chooses the threshold, so it takes no --threshold");
     table.all = make_rankers(call, call->values[FLAG_METHODS]);
+    table.scorer = call->values[FLAG_GOLD] ? make_scorer(call) : NULL;
     const grn_dataset *data = read_dataset(call);
-    if (call->values[FLAG_GOLD]) {
+    if (table.scorer) {
         table.gold = read_network(call, call->values[FLAG_GOLD], data, NULL);
-        table.scorer = make_scorer(call, table.gold);
+        narrow_scorer(call, table.gold, table.scorer);
     }
     if (table.gold && call->values[FLAG_GENES])
         narrow_gold(&table);

@@ -6,9 +6,10 @@ static void run(const invocation *call)
 {
     const char *gold = required_value(call, FLAG_GOLD);
     check_outputs(call);
+    grn_scorer *scorer = make_scorer(call);
     const grn_network *network = read_network(call, call->operands[0], NULL, NULL);
     const grn_network *truth = read_network(call, gold, NULL, network);
-    grn_scorer *scorer = make_scorer(call, truth);
+    narrow_scorer(call, truth, scorer);
     check(grn_scorer_run(scorer, network, truth));
     if (call->values[FLAG_CURVES])
         check(grn_scorer_write_curves(scorer, call->values[FLAG_CURVES]));

@@ -76,16 +76,20 @@ static void narrow(const invocation *call, flag which, const grn_network *gold, 
     check(set(scorer, grn_gene_list_names(list), grn_gene_list_count(list)));
 }
 
-grn_scorer *make_scorer(const invocation *call, const grn_network *gold)
+grn_scorer *make_scorer(const invocation *call)
 {
     grn_scorer *scorer;
     check(grn_scorer_new(call->ctx, &scorer));
     own_scorer(scorer);
     pass_flags(call, TAKES_SCORER_OPTIONS, grn_scorer_options(scorer));
+    return scorer;
+}
+
+void narrow_scorer(const invocation *call, const grn_network *gold, grn_scorer *scorer)
+{
     narrow(call, FLAG_REGULATORS, gold, scorer, grn_scorer_set_regulators);
     narrow(call, FLAG_TARGETS, gold, scorer, grn_scorer_set_targets);
     if (call->values[FLAG_EXCLUDE])
         check(
             grn_scorer_exclude(scorer, read_network(call, call->values[FLAG_EXCLUDE], NULL, gold)));
-    return scorer;
 }

@@ -23,7 +23,7 @@ static const double DEPTH_RANGE = 8;
 /* Samples share their genes' levels. A line is distant if it correlates with those less than a
  * share of what the others do, and by so many standard errors less. It is no sample if they are
  * close, and it is unrelated. */
-static const double RELATED = 0.6, STANDARD_ERRORS = 3, CLOSE = 0.85, UNRELATED = 0.2;
+static const double SHARED = 0.5, RELATED = 0.6, STANDARD_ERRORS = 3, CLOSE = 0.85, UNRELATED = 0.2;
 
 typedef struct {
     int64_t line, count;
@@ -201,6 +201,15 @@ static bool is_design(const grn_yardstick *yard, int64_t line)
     return counts || in_blocks || in_turn;
 }
 
+/* Most of the lines of a made-up table may be so. */
+static int64_t count_designs(const grn_yardstick *yard)
+{
+    int64_t designs = 0;
+    for (int64_t i = 0; i < yard->model_count; i++)
+        designs += is_design(yard, yard->models[i].line);
+    return designs;
+}
+
 /* The extremes among the models, leaving out a line itself and those that are all 0. */
 typedef struct {
     traits least, most;
@@ -254,7 +263,7 @@ static grn_likeness as_sample(const traits *own, const bounds *others)
     const double shortfall = (atanh(fmin(others->agreement, 0.999)) - atanh(own->agreement)) *
                              sqrt((double)own->count - 3);
     /* Ratios and centred data have no levels to share. */
-    const bool has_levels = others->agreement > 0.5 && others->most.negative < 0.25,
+    const bool has_levels = others->agreement > SHARED && others->most.negative < 0.25,
                agrees = has_levels && own->agreement >= RELATED * others->agreement;
     if (own->is_constant || (own->is_binary && !others->most.is_binary))
         return own->zero > 0.95 ? GRN_ALIKE : GRN_UNLIKE;
@@ -289,8 +298,11 @@ grn_likeness grn_likeness_of(grn_yardstick *yardstick, int64_t line)
         return is_sample ? GRN_EMPTY : GRN_ALIKE;
     if (own.count < FEWEST_POSITIONS || others.count < 2 || own.size == 0)
         return GRN_ALIKE;
+    /* A few samples that have nothing in common show only what type a sample's values are of. */
+    if (is_sample && others.count < FEWEST_MODELS && !(others.agreement > SHARED))
+        return is_other_type(&own, &others) ? GRN_ODD : GRN_ALIKE;
     /* A gene may be absent but in one condition. */
-    if (is_design(yardstick, line))
+    if (is_design(yardstick, line) && 2 * count_designs(yardstick) <= yardstick->model_count)
         return own.zero > 0 && !is_sample && others.least.whole == 1 ? GRN_ODD : GRN_UNLIKE;
     if (is_sample) { /* a few samples do not show how much samples may differ */
         const grn_likeness found = as_sample(&own, &others);

@@ -143,6 +143,9 @@ static bool has_family(const grn_context *ctx, const grn_column *column)
 /* Whether the text above a column of names is a heading, and not one more of them. */
 static bool heads_names(const grn_context *ctx, const grn_column *column)
 {
+    const char *heading = column->heading;
+    if (*heading && strchr("0123456789", heading[strlen(heading) - 1])) /* such as ENSG1 or TF7 */
+        return (is_numbered(heading, '1') || is_numbered(heading, '2')) && !has_family(ctx, column);
     return grn_column_has_plain_heading(column) ||
            (!has_family(ctx, column) &&
             (on_end(column->heading, GRN_TOPIC_REGULATOR) == GRN_STATES ||

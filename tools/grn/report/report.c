@@ -72,12 +72,13 @@ static void run(const invocation *call)
     check_outputs(call);
     if (provenance)
         put(report, "provenance", json_incref(read_json(provenance)));
+    grn_scorer *scorer = gold ? make_scorer(call) : NULL;
     const grn_network *network = read_network(call, call->operands[0], NULL, NULL);
     const grn_network *truth = gold ? read_network(call, gold, NULL, network) : NULL;
-    grn_scorer *scorer = gold ? make_scorer(call, truth) : NULL;
 
     const listed_edges listed = describe_edges(report, network);
     if (gold) {
+        narrow_scorer(call, truth, scorer);
         check(grn_scorer_run(scorer, network, truth));
         describe_accuracy(report, scorer, truth, &listed, call->values[FLAG_UNDIRECTED] != NULL);
     }
