@@ -5,13 +5,14 @@
 #include "data/spellings.h"
 
 enum {
+    MOST_TITLES = 5,
     WIDEST = 256 /* for a list with columns */
 };
 
 /* The rows as they were read, of which the first may prove to be a header. */
 typedef struct {
     grn_names *texts;
-    int64_t *ends, count, capacity;
+    int64_t *ends, count, capacity, widest;
 } cells;
 
 static const char *cell_at(const cells *rows, int64_t row, int64_t place)
@@ -30,13 +31,62 @@ static bool is_heading(const char *text)
            grn_heading_on(text, GRN_TOPIC_GENE) == GRN_STATES || grn_text_is(text, "name");
 }
 
-/* R and pandas write row numbers first, under an empty cell or none; and R calls a vector x. */
-static bool is_header(const grn_table *table)
+static bool has_heading(const grn_table *table)
 {
-    bool found = !*table->fields[0] || (table->count == 1 && strcmp(table->fields[0], "x") == 0);
+    bool found = false;
     for (int64_t i = 0; i < GRN_MIN(table->count, WIDEST); i++)
         found = found || is_heading(table->fields[i]);
     return found;
+}
+
+/* Titles are narrower than the header below them, or have gaps. */
+static bool is_below_titles(const grn_table *table, const cells *rows)
+{
+    if (!grn_in_range(rows->count - 1, MOST_TITLES) || table->count < 2)
+        return false;
+    for (int64_t row = 0; row < rows->count; row++) {
+        bool has_gap = false;
+        for (int64_t place = 0; place < table->count; place++)
+            has_gap |= !*cell_at(rows, row, place);
+        if (!has_gap)
+            return false;
+    }
+    return has_heading(table) || grn_table_find(table, "tf") >= 0;
+}
+
+static grn_status read_cells(grn_pool *pool, grn_table *table, cells *rows, grn_list *list)
+{
+    GRN_TRY(grn_names_new(pool, &rows->texts));
+    while (table->count > 0) {
+        if (is_below_titles(table, rows)) {
+            GRN_TRY(grn_names_new(pool, &rows->texts));
+            rows->count = rows->widest = 0;
+            list->is_ragged = false;
+        }
+        /* R and pandas write row numbers first, under an empty cell; and R calls a vector x. */
+        if (rows->count == 0)
+            list->has_header = !*table->fields[0] || has_heading(table) ||
+                               (table->count == 1 && strcmp(table->fields[0], "x") == 0);
+        GRN_GROW(table->lines.pool, rows->ends, rows->capacity, rows->count + 1);
+        for (int64_t i = 0; i < table->count; i++)
+            GRN_TRY(grn_names_append(rows->texts, table->fields[i]));
+        rows->ends[rows->count++] = rows->texts->count;
+        rows->widest = GRN_MAX(rows->widest, table->count);
+        list->is_ragged |= table->count != rows->ends[0];
+        GRN_TRY(grn_table_next(table));
+    }
+    return GRN_OK;
+}
+
+/* A word such as "regulator" may describe every gene, and then heads nothing. */
+static bool repeats_a_heading(const grn_columns *columns)
+{
+    for (int64_t place = 1; place < columns->count; place++) {
+        const grn_column *column = &columns->items[place];
+        if (is_heading(column->heading) && grn_names_find(column->texts, column->heading) >= 0)
+            return !is_heading(columns->items[0].heading) && *columns->items[0].heading;
+    }
+    return false;
 }
 
 static grn_status make_columns(const cells *rows, bool has_header, int64_t shift, int64_t width,
@@ -83,26 +133,15 @@ grn_status grn_list_read(grn_pool *pool, const char *path, grn_list **list)
     grn_list *made;
     GRN_NEW(pool, made, 1);
     GRN_TRY(grn_table_open(&scratch, path, &table));
-    GRN_TRY(grn_names_new(pool, &rows.texts));
     const grn_columns none = {.pool = pool, .path = table.lines.path, .line = table.line};
-    const int64_t first_width = table.count;
-    int64_t widest = 0;
-    made->has_header = table.count > 0 && is_header(&table);
-    while (table.count > 0) {
-        GRN_TRY(grn_check_budget(pool->ctx, "rows of text", rows.count + 1, 1, sizeof *rows.ends));
-        GRN_GROW(&scratch, rows.ends, rows.capacity, rows.count + 1);
-        for (int64_t i = 0; i < table.count; i++)
-            GRN_TRY(grn_names_append(rows.texts, table.fields[i]));
-        rows.ends[rows.count++] = rows.texts->count;
-        widest = GRN_MAX(widest, table.count);
-        made->is_ragged |= table.count != first_width;
-        GRN_TRY(grn_table_next(&table));
-    }
-    const int64_t width = GRN_MIN(widest, WIDEST), shift = first_width == table.width - 1;
+    GRN_TRY(read_cells(pool, &table, &rows, made));
+    const int64_t width = GRN_MIN(rows.widest, WIDEST), first_width = rows.count ? rows.ends[0] : 0,
+                  shift = first_width == table.width - 1;
     made->all = rows.texts;
     made->columns = none;
     GRN_TRY(make_columns(&rows, rows.count > 0, shift, width, &made->columns));
-    made->has_header = made->has_header || starts_with_headings(&made->columns);
+    made->has_header = (made->has_header || starts_with_headings(&made->columns)) &&
+                       !repeats_a_heading(&made->columns);
     if (!made->has_header) {
         made->columns = none;
         GRN_TRY(make_columns(&rows, false, 0, width, &made->columns));
@@ -132,8 +171,9 @@ static bool could_name_genes(const grn_list *list, int64_t place)
                               column->kind == GRN_NAME_INTEGER &&
                               (grn_column_counts_rows(column) || is_heading(column[1].heading) ||
                                strcmp(column[1].heading, "x") == 0);
-    return !numbers_rows && column->kind != GRN_NAME_DECIMAL && column->kind != GRN_NAME_MISSING &&
-           (place == 0 || !grn_column_is_flags(column));
+    return !numbers_rows && column->kind != GRN_NAME_DECIMAL &&
+           (column->kind != GRN_NAME_MISSING || list->has_header) &&
+           ((place == 0 && !list->has_header) || !grn_column_is_flags(column));
 }
 
 /* The heading's word for it: the list's own role is best, and the other end of an edge worst. */
@@ -151,7 +191,7 @@ static int64_t rate_heading(const search *job, const grn_column *column)
 /* Ids beside the column that is headed for the role are other names for the same genes. */
 static bool renames(const grn_column *column, const grn_column *headed)
 {
-    return column->kind != headed->kind &&
+    return column->kind != headed->kind && headed->kind != GRN_NAME_MISSING &&
            grn_distinct_share(column->texts) <= grn_distinct_share(headed->texts);
 }
 
@@ -219,7 +259,8 @@ static grn_status find_verdicts(const search *job, bool is_named, int64_t *place
 {
     const grn_columns *columns = &job->list->columns;
     int64_t doubtful = -1;
-    for (*place = 1; job->list->has_header && *place < columns->count; ++*place) {
+    for (*place = 0; job->list->has_header && columns->count > 1 && *place < columns->count;
+         ++*place) {
         const grn_column *column = &columns->items[*place];
         if (!grn_column_is_flags(column))
             continue;

@@ -86,15 +86,27 @@ static void weigh_shapes(const grn_plain_table *file, evidence *found)
         add(found, ROWS, true, "the rows of unassigned reads");
 }
 
+bool grn_has_column_of_genes(const grn_plain_table *file)
+{
+    const grn_side *columns = &file->sides[COLUMNS];
+    for (int64_t i = 0; i < columns->names->count; i++)
+        if (columns->is_note[i] &&
+            grn_heading_on(columns->names->items[i], GRN_TOPIC_GENE) == GRN_STATES &&
+            grn_heading_on(file->corner, GRN_TOPIC_SAMPLE) != GRN_STATES)
+            return true;
+    return false;
+}
+
 /* A leading column such as gene_name or Length describes genes, and one such as batch samples. */
 static void weigh_notes(const grn_plain_table *file, evidence *found)
 {
     const grn_side *columns = &file->sides[COLUMNS];
+    if (grn_has_column_of_genes(file))
+        add(found, ROWS, true, "a column of notes");
     for (int64_t i = 0; i < GRN_MIN(columns->names->count, LEADING_NOTES); i++) {
         const char *heading = columns->names->items[i];
         const bool is_text = columns->is_note[i],
-                   of_genes = (is_text && grn_heading_on(heading, GRN_TOPIC_GENE) == GRN_STATES) ||
-                              grn_heading_on(heading, GRN_TOPIC_GENE_NOTE) == GRN_STATES,
+                   of_genes = grn_heading_on(heading, GRN_TOPIC_GENE_NOTE) == GRN_STATES,
                    of_samples =
                        (is_text && grn_heading_on(heading, GRN_TOPIC_SAMPLE) == GRN_STATES) ||
                        grn_heading_on(heading, GRN_TOPIC_SAMPLE_NOTE) == GRN_STATES;

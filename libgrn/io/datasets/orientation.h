@@ -8,4 +8,7 @@
 GRN_MUST_CHECK grn_status grn_find_orientation(const grn_plain_table *file, bool lacks_row_names,
                                                grn_orientation *orientation);
 
+/* Whether a column of text after the first is headed as genes, and the first not as samples. */
+bool grn_has_column_of_genes(const grn_plain_table *file);
+
 #endif

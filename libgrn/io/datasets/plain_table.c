@@ -82,6 +82,7 @@ static grn_status read_grid(grn_reading *reading, grn_table *table, bool headed,
         GRN_TRY(grn_names_new(reading->pool, &grid->labels));
     }
     grid->keeps_words = true;
+    GRN_NEW(reading->pool, grid->words, 0);
     return grn_rows_read(reading, table, NULL, NULL, grid);
 }
 
@@ -126,8 +127,9 @@ static grn_status classify_first_column(const grn_plain_table *file, const grn_g
     return GRN_OK;
 }
 
-/* The first column was kept as text, in case it held names. It becomes the first row. */
-static grn_status take_first_column(grn_plain_table *file, grn_grid *grid)
+/* The first column was kept as text, in case it held names. It becomes the first row of the
+ * turned table, whose columns are then numbered after `prefix`. */
+static grn_status take_first_column(grn_plain_table *file, grn_grid *grid, const char *prefix)
 {
     grn_reading *reading = file->reading;
     grn_side *genes = &file->sides[GRN_GENE_SIDE], *samples = &file->sides[GRN_SAMPLE_SIDE];
@@ -148,13 +150,12 @@ static grn_status take_first_column(grn_plain_table *file, grn_grid *grid)
     GRN_TRY(grn_names_from(reading->pool, &file->corner, 1, NULL, &gene_names));
     for (int64_t i = 0; i < genes->names->count; i++)
         GRN_TRY(grn_names_append(gene_names, genes->names->items[i]));
-    GRN_TRY(grn_names_from(reading->pool, NULL, grid->labels->count, "S", &sample_names));
+    GRN_TRY(grn_names_from(reading->pool, NULL, grid->labels->count, prefix, &sample_names));
     GRN_NEW(reading->pool, is_note, gene_names->count);
     GRN_COPY(is_note + 1, genes->is_note, genes->names->count);
     *genes = (grn_side){.names = gene_names, .is_note = is_note};
     samples->names = sample_names;
     file->corner = "";
-    file->lacks_sample_names = true;
     file->words = grid->words;
     file->word_count = grid->word_count;
     return grn_matrix_buffer_add_first_row(&reading->matrix, values);
@@ -206,13 +207,19 @@ static grn_status orient(grn_plain_table *file, grn_grid *grid, bool headed)
     first_column first;
     GRN_TRY(classify_first_column(file, grid, headed, &first));
     GRN_TRY(grn_find_orientation(file, first == DATA, &orientation));
-    if (orientation == GRN_GENES_IN_ROWS)
+    if (orientation == GRN_GENES_IN_ROWS && (first == NAMES || !grn_has_column_of_genes(file)))
         return GRN_OK;
     if (!headed)
         return GRN_READING_FAIL(reading, grid->header_line,
                                 "the first row holds numbers, where a header of names is expected");
     GRN_TRY(turn(file));
-    return first == NAMES ? GRN_OK : take_first_column(file, grid);
+    if (orientation == GRN_GENES_IN_COLUMNS) {
+        file->lacks_sample_names = first != NAMES;
+        return first == NAMES ? GRN_OK : take_first_column(file, grid, "S");
+    }
+    /* The genes are named further on, so the first column is a sample or a note. */
+    GRN_TRY(take_first_column(file, grid, ""));
+    return turn(file);
 }
 
 /* A value that is no number is the more useful thing to hear of. */

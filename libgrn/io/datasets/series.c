@@ -55,11 +55,16 @@ static grn_status refine(grn_context *ctx, const int64_t *groups, const grn_anno
 {
     GRN_SCRATCH(pool, ctx);
     grn_names *keys;
+    grn_names *lowered = NULL; /* "Mock" is "mock" */
     GRN_TRY(grn_names_new(&pool, &keys));
+    if (column->labels)
+        GRN_TRY(grn_names_lowered(&pool, column->labels, &lowered));
     for (int64_t sample = 0; sample < column->count; sample++) {
         char key[2 * GRN_NUMBER_SIZE];
-        grn_format(ctx, key, sizeof key, "%lld %d", (long long)groups[sample],
-                   column->codes[sample]);
+        const int64_t code = column->codes[sample],
+                      level = lowered && code >= 0 ? grn_names_find(lowered, lowered->items[code])
+                                                   : code;
+        grn_format(ctx, key, sizeof key, "%lld %lld", (long long)groups[sample], (long long)level);
         parts[sample] = -1;
         if (groups[sample] >= 0)
             GRN_TRY(grn_names_intern(keys, key, &parts[sample]));

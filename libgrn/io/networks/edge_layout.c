@@ -232,6 +232,10 @@ static int64_t rate_unstated_end(const search *job, int64_t place, int64_t other
     const bool is_headed = grn_column_on(column, GRN_TOPIC_GENE) == GRN_STATES;
     if (is_row_index(job, place) || (has_signs(column) && job->columns->count > 2))
         return 0;
+    if (job->layout->has_header &&
+        (column->kind == GRN_NAME_DECIMAL || grn_column_on(column, GRN_TOPIC_SCORE) == GRN_STATES ||
+         grn_column_on(column, GRN_TOPIC_SIGN) == GRN_STATES))
+        return 0;
     if (other < 0)
         return 1 + 2 * is_headed;
     const grn_column *partner = &job->columns->items[other];

@@ -36,6 +36,7 @@ START_TEST(counting_tools_tables_give_only_their_counts)
              "gene,baseMean,log2FoldChange,padj,s1,s2,s3\nAa,6,-1.2,NA,5,7,6\nBb,21,.3,.04,20,31,"
              "12\n",
              "chr,gene,s1,s2,s3,Sum\nchr1,Aa,5,7,6,18\nchr1,Bb,20,31,12,63\n",
+             "s1,s2,s3,symbol\n5,7,6,Aa\n20,31,12,Bb\n",
              "gene,s1,s2,s3\nAa,5,7,6\nBb,20,31,12\nTotal,25,38,18\n",
              "gene,s1,s2,s3\ngroup,wt,ko,ko\nAa,5,7,6\nBb,20,31,12\n",
              "sample,sex,Aa,Bb,age\ns1,f,5,20,31\ns2,m,7,31,58\ns3,f,6,12,44\n",
@@ -304,7 +305,8 @@ START_TEST(a_list_gives_the_column_that_fits_its_role_and_the_data)
                   "E1\tAa\nE2\tBb\n", "kind,what\nbZIP,Aa\nHLH,Bb\n",
                   ",Ensembl ID,HGNC symbol,Is "
                   "TF?,Tested\n0,E1,Aa,Yes,No\n1,E3,Cc,No,No\n2,E2,Bb,Yes,Yes\n",
-                  "Aa\tCc\nAa\tDd\nBb\tEe\n");
+                  "Aa\tCc\nAa\tDd\nBb\tEe\n", "My regulons\n\nTF,gene\nAa,Cc\nBb,Dd\n",
+                  "Is TF?,symbol\nYes,Aa\nNo,Cc\nYes,Bb\n", "Aa,regulator\nBb,regulator\n");
          *text; text++) {
         OK(try_list(*text, GRN_LIST_REGULATORS, "", &names));
         SAME_TEXT(names, "AaBb");

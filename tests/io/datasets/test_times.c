@@ -81,7 +81,7 @@ START_TEST(arms_are_series_of_their_own_and_replicates_are_not)
         SAME_TEXT(from_sheet(format_text("%s\ttime", *heading), rows, NULL, NULL), arms);
     for (const char *const *heading = LIST("replicate", "batch", "donor"); *heading; heading++)
         SAME_TEXT(from_sheet(format_text("%s\ttime", *heading), rows, NULL, NULL), pooled);
-    SAME_TEXT(from_sheet("what\ttime", "DMSO\t0|DMSO\t5|dex\t0|dex\t5", NULL, NULL), arms);
+    SAME_TEXT(from_sheet("what\ttime", "DMSO\t0|DMSO\t5|dex\t0|Dex\t5", NULL, NULL), arms);
     SAME_TEXT(from_sheet("what\ttime", "rep1\t0|rep1\t5|rep2\t0|rep2\t5", NULL, NULL), pooled);
     expect_question("what\ttime", rows,
                     "differ in 'what', so they could be replicates or the arms");

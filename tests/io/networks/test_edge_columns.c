@@ -108,6 +108,7 @@ START_TEST(options_and_the_other_input_settle_what_the_file_leaves_open)
     SAME_TEXT(
         edges_of(text, LIST("target-column", "one", "score-column", "x", "sign-column", "none")),
         "Aa\tCc\t3\t?\nAa\tBb\t2\t?\n");
+    expect_question("TF,pvalue\nAa,0.5\n", "a regulator and a target on each row");
     expect_question("Aa Bb 1 0.5\nAa Cc 0 0.7\n", "--score-column");
     expect_question("TF,target,up,down\nAa,Bb,+,-\nAa,Cc,-,+\n", "--sign-column");
 

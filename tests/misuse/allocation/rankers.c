@@ -31,6 +31,7 @@ static void use_context(const char *path)
     STEP(grn_context_set_memory_budget(own, 1 << 30));
     STEP(grn_context_set_device(own, "cpu"));
     STEP(grn_context_check_destination(own, path));
+    STEP(grn_context_write_table(own, path, LIST("=a", "1"), 2, 2));
     STEP(grn_context_write_text(own, path, "text"));
     note_file(path);
     MAKE(devices, devices, grn_devices_new(own, &devices));
