@@ -176,16 +176,27 @@ static bool could_name_genes(const grn_list *list, int64_t place)
            ((place == 0 && !list->has_header) || !grn_column_is_flags(column));
 }
 
-/* The heading's word for it: the list's own role is best, and the other end of an edge worst. */
+/* What a column's heading says of it. */
+enum {
+    OTHER_END = 1,
+    UNHEADED,
+    ANY_GENES,
+    OWN_ROLE
+};
+
 static int64_t rate_heading(const search *job, const grn_column *column)
 {
     const grn_statement as_regulators = grn_column_on(column, GRN_TOPIC_REGULATOR),
                         as_targets = grn_column_on(column, GRN_TOPIC_TARGET);
     if (as_regulators == GRN_STATES && !grn_text_is(column->heading, "source"))
-        return job->role == GRN_TOPIC_TARGET ? 1 : job->role == GRN_TOPIC_REGULATOR ? 4 : 3;
+        return job->role == GRN_TOPIC_TARGET      ? OTHER_END
+               : job->role == GRN_TOPIC_REGULATOR ? OWN_ROLE
+                                                  : ANY_GENES;
     if (as_targets == GRN_STATES)
-        return job->role == GRN_TOPIC_REGULATOR ? 1 : job->role == GRN_TOPIC_TARGET ? 4 : 3;
-    return is_heading(column->heading) ? 3 : 2;
+        return job->role == GRN_TOPIC_REGULATOR ? OTHER_END
+               : job->role == GRN_TOPIC_TARGET  ? OWN_ROLE
+                                                : ANY_GENES;
+    return is_heading(column->heading) ? ANY_GENES : UNHEADED;
 }
 
 /* Ids beside the column that is headed for the role are other names for the same genes. */
@@ -202,7 +213,7 @@ static int64_t rate_by_matches(const search *job, int64_t headed)
     int64_t most = 0;
     for (int64_t place = 0; place < columns->count; place++) {
         const grn_column *column = &columns->items[place];
-        const bool allowed = headed < 0 || rate_heading(job, column) == 4 ||
+        const bool allowed = headed < 0 || rate_heading(job, column) == OWN_ROLE ||
                              renames(column, &columns->items[headed]);
         job->ratings[place] = allowed && could_name_genes(job->list, place)
                                   ? grn_column_matches(column, job->genes)
@@ -211,7 +222,7 @@ static int64_t rate_by_matches(const search *job, int64_t headed)
     }
     for (int64_t place = 0; place < columns->count; place++) {
         const int64_t heading = rate_heading(job, &columns->items[place]);
-        const bool is_enough = 2 * job->ratings[place] >= most || heading > 2 || place == 0;
+        const bool is_enough = 2 * job->ratings[place] >= most || heading > UNHEADED || place == 0;
         job->ratings[place] = job->ratings[place] > 0 && is_enough ? heading : 0;
     }
     return most;
@@ -236,7 +247,7 @@ static grn_status choose_column(const search *job, int64_t *place)
         *place = -1;
         return GRN_OK;
     }
-    const bool is_headed = rate_heading(job, &columns->items[*place]) == 4;
+    const bool is_headed = rate_heading(job, &columns->items[*place]) == OWN_ROLE;
     if (rate_by_matches(job, is_headed ? *place : -1) == 0)
         return GRN_OK;
     *place = grn_columns_best(columns, job->ratings, &rival);

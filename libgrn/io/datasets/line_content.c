@@ -12,6 +12,8 @@ enum {
     MODELS = 24,
     FEWEST_MODELS = 5,
     FEWEST_POSITIONS = 6,
+    SURE_POSITIONS = 18, /* for a correlation to be trusted */
+    SUMMARY_POSITIONS = 48,
     SUMMARIES_TRIED = 24,
     FEWEST_SUMMARIES = 4,
     MOST_LEVELS = 12,
@@ -164,7 +166,7 @@ static grn_likeness as_summary(grn_yardstick *yard, int64_t line, bool is_total)
 {
     int possible = (1 << SUMMARIES) - 1;
     int64_t tried = 0;
-    for (int64_t i = 0; possible && i < GRN_MIN(yard->position_count, 2 * SUMMARIES_TRIED) &&
+    for (int64_t i = 0; possible && i < GRN_MIN(yard->position_count, SUMMARY_POSITIONS) &&
                         tried < SUMMARIES_TRIED;
          i++) {
         const int equal = summaries_at(yard, line, i, is_total);
@@ -270,7 +272,7 @@ static grn_likeness as_sample(const traits *own, const bounds *others)
     /* A library that failed is shallow, and mostly 0. */
     if (own->zero > 0.5 && !is_other_type(own, others) && own->size <= others->most.size)
         return GRN_ALIKE;
-    if (agrees && own->count > 3 * FEWEST_POSITIONS)
+    if (agrees && own->count > SURE_POSITIONS)
         return is_other_type(own, others) ? GRN_ODD : GRN_ALIKE;
     if (other_size || is_other_type(own, others) || is_other_range(own, others))
         return GRN_UNLIKE;

@@ -2,7 +2,7 @@
 #ifndef GRN_IO_DATASETS_LINE_CONTENT_H
 #define GRN_IO_DATASETS_LINE_CONTENT_H
 
-#include "io/datasets/plain_table.h"
+#include "io/datasets/parsed_table.h"
 
 typedef enum {
     GRN_ALIKE,

@@ -1,6 +1,4 @@
 /* Reads a plain table, and puts it the right way round. */
-#include "io/datasets/plain_table.h"
-
 #include <math.h>
 
 #include "io/columns.h"

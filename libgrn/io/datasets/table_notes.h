@@ -2,7 +2,7 @@
 #ifndef GRN_IO_DATASETS_TABLE_NOTES_H
 #define GRN_IO_DATASETS_TABLE_NOTES_H
 
-#include "io/datasets/plain_table.h"
+#include "io/datasets/parsed_table.h"
 
 /* Those of text, which can be told before it is known which way round the table is. */
 GRN_MUST_CHECK grn_status grn_mark_text_notes(const grn_plain_table *file);

@@ -2,7 +2,7 @@
 #ifndef GRN_IO_DATASETS_TABLE_PARTS_H
 #define GRN_IO_DATASETS_TABLE_PARTS_H
 
-#include "io/datasets/plain_table.h"
+#include "io/datasets/parsed_table.h"
 
 /* Leaves only expression in the reading's matrix, and gives it its genes, samples, annotations and
  * times. */

@@ -204,6 +204,14 @@ static bool is_row_index(const search *job, int64_t place)
     return grn_column_has_names(first + 1) && grn_column_has_names(first + 2);
 }
 
+/* What a column gains as an end of the edges. Each outweighs what follows it. */
+enum {
+    FOR_HEADING = 16,
+    FOR_MATCHES = 8,
+    FOR_SYMBOLS = 4,
+    FOR_NAMES = 2
+};
+
 /* Among columns that are headed as one end, those that match the other input come first, and then
  * genes' symbols, other names and ids. "Source" may also say where an edge was found. */
 static int64_t rate_stated_end(const search *job, const grn_column *column, grn_topic end)
@@ -221,8 +229,11 @@ static int64_t rate_stated_end(const search *job, const grn_column *column, grn_
                                                                       : 3;
     const bool yields = standing == 2 && grn_columns_find(job->columns, "source-genesymbol") >= 0;
     const bool matches = grn_column_matches(column, job->request->genes) > 0;
-    return 16 * (statement == GRN_STATES) + 8 * matches + (yields ? 1 : standing) + 2 * !is_id +
-           2 * is_symbol;
+    return (statement == GRN_STATES ? FOR_HEADING : 0) + (matches ? FOR_MATCHES : 0) +
+           (yields ? 1 : standing) +
+           (is_symbol ? FOR_SYMBOLS
+            : is_id   ? 0
+                      : FOR_NAMES);
 }
 
 /* For an end that no heading names. `other` is the other end, if that is known. */
@@ -237,13 +248,13 @@ static int64_t rate_unstated_end(const search *job, int64_t place, int64_t other
          grn_column_on(column, GRN_TOPIC_SIGN) == GRN_STATES))
         return 0;
     if (other < 0)
-        return 1 + 2 * is_headed;
+        return 1 + is_headed;
     const grn_column *partner = &job->columns->items[other];
-    return 1 +
-           8 * (grn_column_matches(column, job->request->genes) > 0 &&
-                grn_column_has_names(column) == grn_column_has_names(partner)) +
-           4 * is_headed + 2 * (grn_column_is_numeric(column) == grn_column_is_numeric(partner)) +
-           (job->layout->has_header && column->kind == partner->kind);
+    const bool matches = grn_column_matches(column, job->request->genes) > 0 &&
+                         grn_column_has_names(column) == grn_column_has_names(partner),
+               is_alike = grn_column_is_numeric(column) == grn_column_is_numeric(partner);
+    return 1 + (matches ? FOR_MATCHES : 0) + (is_headed ? FOR_SYMBOLS : 0) +
+           (is_alike ? FOR_NAMES : 0) + (job->layout->has_header && column->kind == partner->kind);
 }
 
 static grn_status find_stated_end(const search *job, grn_topic end, int64_t *found)
@@ -300,6 +311,13 @@ static bool is_numbers(const grn_column *column)
     return grn_column_is_numeric(column) && !has_units(column) && !grn_column_is_flags(column);
 }
 
+enum {
+    POSSIBLE_SIGN = 1, /* such as a type of interaction, whose signs may come later */
+    UNHEADED_SIGN,
+    HEADED_SIGN,
+    USUAL_SIGN
+};
+
 static int64_t rate_sign(const search *job, const grn_column *column)
 {
     const grn_statement statement = grn_column_on(column, GRN_TOPIC_SIGN);
@@ -307,13 +325,13 @@ static int64_t rate_sign(const search *job, const grn_column *column)
         grn_column_on(column, GRN_TOPIC_SCORE) == GRN_STATES)
         return 0;
     if (grn_text_is(column->heading, "sign|effect|beta-sign-sum|mor"))
-        return 4;
+        return USUAL_SIGN;
     if (statement == GRN_STATES && (has_signs(column) || has_units(column) ||
                                     (grn_column_is_numeric(column) && grn_column_is_flags(column))))
-        return 3;
+        return HEADED_SIGN;
     if (has_signs(column) || (job->layout->has_header && has_units(column)))
-        return 2;
-    return statement != GRN_SILENT && !grn_column_is_numeric(column);
+        return UNHEADED_SIGN;
+    return statement != GRN_SILENT && !grn_column_is_numeric(column) ? POSSIBLE_SIGN : 0;
 }
 
 static int64_t find_flags(const search *job, const char *words)
@@ -335,13 +353,14 @@ static grn_status find_sign(const search *job)
         job->ratings[place] =
             is_taken(layout, place) ? 0 : rate_sign(job, &job->columns->items[place]);
     const int64_t best = grn_columns_best(job->columns, job->ratings, &rival);
-    if (rival >= 0 && job->ratings[best] > 1)
+    if (rival >= 0 && job->ratings[best] > POSSIBLE_SIGN)
         return grn_columns_refuse(job->columns, best, rival, "the signs", "sign-column");
-    if (best >= 0 && (job->ratings[best] == 4 || grn_column_is_numeric(&job->columns->items[best])))
+    if (best >= 0 &&
+        (job->ratings[best] == USUAL_SIGN || grn_column_is_numeric(&job->columns->items[best])))
         layout->sign = best;
     else
         layout->relation = best;
-    if (best < 0 || job->ratings[best] == 1) {
+    if (best < 0 || job->ratings[best] == POSSIBLE_SIGN) {
         layout->raises = find_flags(job, "stimulation|activation|activates|activator");
         layout->lowers = find_flags(job, "inhibition|repression|represses|repressor|inhibits");
     }

@@ -16,7 +16,9 @@ static char *sign_mark(const char *name)
 
 bool grn_is_gmt_row(const grn_table *table)
 {
-    if (table->count <= FIRST_MEMBER || table->numbers[FIRST_MEMBER].length > 0)
+    /* A matrix's header may go on with the fly's gene na. */
+    if (table->count <= FIRST_MEMBER || table->numbers[FIRST_MEMBER].length > 0 ||
+        grn_text_is(table->fields[0], "|regulator|target"))
         return false;
     const char *description = table->fields[1];
     return strncmp(description, "http", 4) == 0 ||

@@ -31,8 +31,7 @@ START_TEST(counting_tools_tables_give_only_their_counts)
               "Aa\t1\t10\t90\t+\t81\t5\t7\t6\nBb\tX;X\t1;50\t9;70\t-;-\t30\t20\t31\t12\n"),
              "gene_id,gene_name,s1,s2,s3\nENSG00000000001,Aa,5,7,6\nENSG00000000002,Bb,20,31,12\n",
              "gene_id,transcript_id(s),symbol,s1,s2,s3\ng1,\"t1,t2\",Aa,5,7,6\ng2,t3,Bb,20,31,12\n",
-             "\"\",\"SYMBOL\",\"s1\",\"s2\",\"s3\",\"ENTREZID\"\n1,Aa,5,7,6,7157\n2,Bb,20,31,12,"
-             "672\n",
+             "\"\",SYMBOL,s1,s2,s3,ENTREZID\n1,Aa,5,7,6,7157\n2,Bb,20,31,12,672\n",
              "gene,baseMean,log2FoldChange,padj,s1,s2,s3\nAa,6,-1.2,NA,5,7,6\nBb,21,.3,.04,20,31,"
              "12\n",
              "chr,gene,s1,s2,s3,Sum\nchr1,Aa,5,7,6,18\nchr1,Bb,20,31,12,63\n",
@@ -303,8 +302,8 @@ START_TEST(a_list_gives_the_column_that_fits_its_role_and_the_data)
              LIST("TF,gene\nAa,Cc\nBb,Dd\nBb,Ee\n", "target,regulator\nCc,Aa\nDd,Bb\n",
                   "TF,partner\nAa,Cc\nBb,Dd\n", "gene_id,gene_name\nE1,Aa\nE2,Bb\n",
                   "E1\tAa\nE2\tBb\n", "kind,what\nbZIP,Aa\nHLH,Bb\n",
-                  ",Ensembl ID,HGNC symbol,Is "
-                  "TF?,Tested\n0,E1,Aa,Yes,No\n1,E3,Cc,No,No\n2,E2,Bb,Yes,Yes\n",
+                  (",Ensembl ID,HGNC symbol,Is TF?,Tested\n"
+                   "0,E1,Aa,Yes,No\n1,E3,Cc,No,No\n2,E2,Bb,Yes,Yes\n"),
                   "Aa\tCc\nAa\tDd\nBb\tEe\n", "My regulons\n\nTF,gene\nAa,Cc\nBb,Dd\n",
                   "Is TF?,symbol\nYes,Aa\nNo,Cc\nYes,Bb\n", "Aa,regulator\nBb,regulator\n");
          *text; text++) {

@@ -98,6 +98,7 @@ END_TEST
 START_TEST(a_matrix_may_have_genes_named_like_columns)
 {
     EQUAL(score_of(network_of("regulator\tgene1\tgene2\n7\t3\t4\n"), "7", "gene2"), 4);
+    EQUAL(score_of(network_of("regulator\tna\ta\tb\tc\n7\t3\t4\t5\t6\n"), "7", "na"), 3);
     EQUAL(score_of(network_of("regulator\tto\tTF\n7\t3\t4\n"), "7", "to"), 3);
     EQUAL(score_of(network_of("gene1\tgene2\tgene3\nx\t3\t4\t5\n"), "gene2", "x"), 4);
 }

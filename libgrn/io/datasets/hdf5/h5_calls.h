@@ -2,7 +2,34 @@
 #ifndef GRN_IO_DATASETS_HDF5_H5_CALLS_H
 #define GRN_IO_DATASETS_HDF5_H5_CALLS_H
 
-#include "io/datasets/hdf5/h5_io.h"
+#include <hdf5.h>
+
+#include "core/text.h"
+#include "io/datasets/reading.h"
+
+/* A group, an array, or one field of an array of records. */
+typedef struct grn_h5 {
+    grn_pool *pool;
+    struct grn_h5_file *file;
+    const char *path;
+    hid_t id;          /* negative if there is no such thing */
+    const char *name;  /* from the root, for messages */
+    const char *field; /* or NULL */
+    double band_bytes; /* of the compressed chunks that hold one row, once they are inflated */
+} grn_h5;
+
+#define GRN_H5_FAIL(object, ...) GRN_FAIL_AT((object)->pool->ctx, (object)->path, 0, __VA_ARGS__)
+
+/* HDF5 prints nothing on this thread until the pool is cleared. */
+GRN_MUST_CHECK grn_status grn_h5_open(grn_pool *pool, const grn_reading *reading, grn_h5 *root);
+
+/* Clears that pool. Some damage shows only now. */
+GRN_MUST_CHECK grn_status grn_h5_close(const grn_h5 *root);
+
+static inline bool grn_h5_exists(const grn_h5 *object)
+{
+    return object->id >= 0;
+}
 
 enum {
     GRN_H5_NAME_SIZE = 256

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "core/poll.h"
-#include "io/datasets/hdf5/h5_calls.h"
 
 enum {
     TEXT_BLOCK = 1 << 18

@@ -1,6 +1,6 @@
 /* A plain table once it is read, while it is decided what its rows and columns are. */
-#ifndef GRN_IO_DATASETS_PLAIN_TABLE_H
-#define GRN_IO_DATASETS_PLAIN_TABLE_H
+#ifndef GRN_IO_DATASETS_PARSED_TABLE_H
+#define GRN_IO_DATASETS_PARSED_TABLE_H
 
 #include "io/datasets/reading.h"
 #include "io/grid.h"
