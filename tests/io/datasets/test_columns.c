@@ -32,8 +32,8 @@ START_TEST(counting_tools_tables_give_only_their_counts)
              "gene_id,gene_name,s1,s2,s3\nENSG00000000001,Aa,5,7,6\nENSG00000000002,Bb,20,31,12\n",
              "gene_id,transcript_id(s),symbol,s1,s2,s3\ng1,\"t1,t2\",Aa,5,7,6\ng2,t3,Bb,20,31,12\n",
              "\"\",SYMBOL,s1,s2,s3,ENTREZID\n1,Aa,5,7,6,7157\n2,Bb,20,31,12,672\n",
-             "gene,baseMean,log2FoldChange,padj,s1,s2,s3\nAa,6,-1.2,NA,5,7,6\nBb,21,.3,.04,20,31,"
-             "12\n",
+             ("gene,baseMean,log2FoldChange,padj,s1,s2,s3\nAa,6,-1.2,NA,5,7,6\nBb,21,.3,.04,20,31,"
+              "12\n"),
              "chr,gene,s1,s2,s3,Sum\nchr1,Aa,5,7,6,18\nchr1,Bb,20,31,12,63\n",
              "s1,s2,s3,symbol\n5,7,6,Aa\n20,31,12,Bb\n",
              "gene,s1,s2,s3\nAa,5,7,6\nBb,20,31,12\nTotal,25,38,18\n",

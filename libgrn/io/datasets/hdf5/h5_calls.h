@@ -18,6 +18,11 @@ typedef struct grn_h5 {
     double band_bytes; /* of the compressed chunks that hold one row, once they are inflated */
 } grn_h5;
 
+/* The most values to read at a time, in order to take in whole chunks. */
+enum {
+    GRN_H5_LARGEST_BLOCK = 1 << 23
+};
+
 #define GRN_H5_FAIL(object, ...) GRN_FAIL_AT((object)->pool->ctx, (object)->path, 0, __VA_ARGS__)
 
 /* HDF5 prints nothing on this thread until the pool is cleared. */

@@ -5,11 +5,6 @@
 
 #include "io/datasets/hdf5/h5_calls.h"
 
-/* The most values to read at a time, in order to take in whole chunks. */
-enum {
-    GRN_H5_LARGEST_BLOCK = 1 << 23
-};
-
 bool grn_h5_is_group(const grn_h5 *object);
 
 /* A member of a group, or a field of an array of records. With `find` it may be absent, and so may
