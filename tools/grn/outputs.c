@@ -53,7 +53,7 @@ void protect(const invocation *call, const char *input)
     input = file_behind(input, "/dev/stdin");
     if (!is_kind(input, S_IFREG))
         return;
-    add_word(&inputs, input);
+    add_word(&inputs, text_of("%s", input)); /* it may belong to a dataset that is soon freed */
     for (int i = 0; i < OUTPUT_COUNT; i++)
         keep_input_from(path_of(call, OUTPUTS[i]), input);
 }

@@ -8,6 +8,7 @@
 #include "io/name_kinds.h"
 
 enum {
+    MOST_UNNAMED_ARMS = 12,
     SHORTEST_RUN = 3 /* of times that never repeat, for the runs to be series of their own */
 };
 
@@ -131,6 +132,10 @@ static meaning meaning_of(const grn_annotation *column)
                         replicates = grn_heading_on(column->name, GRN_TOPIC_NUISANCE);
     if (arms != replicates)
         return arms > replicates ? ARMS : REPLICATES;
+    /* Such as the depths or the clusters of cells, which occur at every time. */
+    if (column->level_count > MOST_UNNAMED_ARMS ||
+        grn_heading_on(column->name, GRN_TOPIC_SAMPLE_NOTE) == GRN_STATES)
+        return REPLICATES;
     bool numbers_replicates = column->labels != NULL;
     for (int64_t level = 0; column->labels && level < column->level_count; level++) {
         const char *label = column->labels->items[level];

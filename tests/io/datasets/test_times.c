@@ -79,7 +79,8 @@ START_TEST(arms_are_series_of_their_own_and_replicates_are_not)
     for (const char *const *heading = LIST("condition", "Cell line", "stimulus", "drug_dose");
          *heading; heading++)
         SAME_TEXT(from_sheet(format_text("%s\ttime", *heading), rows, NULL, NULL), arms);
-    for (const char *const *heading = LIST("replicate", "batch", "donor"); *heading; heading++)
+    for (const char *const *heading = LIST("replicate", "batch", "donor", "leiden", "nCount_RNA");
+         *heading; heading++)
         SAME_TEXT(from_sheet(format_text("%s\ttime", *heading), rows, NULL, NULL), pooled);
     SAME_TEXT(from_sheet("what\ttime", "DMSO\t0|DMSO\t5|dex\t0|Dex\t5", NULL, NULL), arms);
     SAME_TEXT(from_sheet("what\ttime", "rep1\t0|rep1\t5|rep2\t0|rep2\t5", NULL, NULL), pooled);
