@@ -22,6 +22,8 @@ enum {
 
 /* How far a sample's typical value may lie beyond those of the others, as a factor. */
 static const double DEPTH_RANGE = 8;
+/* The same where the others lie within a small factor of each other, as logarithms do. */
+static const double EVEN_RANGE = 2, EVEN_SIZES = 2;
 /* Samples share their genes' levels. A line is distant if it correlates with those less than a
  * share of what the others do, and by so many standard errors less. It is no sample if they are
  * close, and it is unrelated. */
@@ -276,6 +278,9 @@ static grn_likeness as_sample(const traits *own, const bounds *others)
         return is_other_type(own, others) ? GRN_ODD : GRN_ALIKE;
     if (other_size || is_other_type(own, others) || is_other_range(own, others))
         return GRN_UNLIKE;
+    if (others->most.size < EVEN_SIZES * others->least.size && own->whole < 0.5 &&
+        (own->size > EVEN_RANGE * others->most.size || EVEN_RANGE * own->size < others->least.size))
+        return GRN_DISTANT;
     if (!has_levels || agrees || shortfall < STANDARD_ERRORS)
         return GRN_ALIKE;
     return others->agreement > CLOSE && own->agreement < UNRELATED ? GRN_UNLIKE : GRN_DISTANT;
@@ -300,9 +305,10 @@ grn_likeness grn_likeness_of(grn_yardstick *yardstick, int64_t line)
         return is_sample ? GRN_EMPTY : GRN_ALIKE;
     if (own.count < FEWEST_POSITIONS || others.count < 2 || own.size == 0)
         return GRN_ALIKE;
-    /* A few samples that have nothing in common show only what type a sample's values are of. */
+    /* A few samples that have nothing in common are sure only of the type of the values. */
     if (is_sample && others.count < FEWEST_MODELS && !(others.agreement > SHARED))
-        return is_other_type(&own, &others) ? GRN_ODD : GRN_ALIKE;
+        return is_other_type(&own, &others) ? GRN_ODD
+                                            : GRN_MIN(as_sample(&own, &others), GRN_DISTANT);
     /* A gene may be absent but in one condition. */
     if (is_design(yardstick, line) && 2 * count_designs(yardstick) <= yardstick->model_count)
         return own.zero > 0 && !is_sample && others.least.whole == 1 ? GRN_ODD : GRN_UNLIKE;

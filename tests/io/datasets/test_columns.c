@@ -229,6 +229,10 @@ START_TEST(a_column_in_doubt_is_settled_by_an_option_or_by_the_sheet)
     EXPECT(has_same_values(table_of(text, LIST("annotation-columns", "peak")), counts));
     EQUAL(grn_dataset_sample_count(table_of(text, LIST("value-columns", "peak"))), SAMPLES + 1);
     expect_question(text, LIST("value-columns", "top"), "'top', which heads no column");
+    expect_question(
+        "gene pct s1 s2 s3\nAa 41.5 7.1 9.2 8.3\nBb 38.2 9.4 7.7 8.1\nCc 52.9 8.2 8.6 9.9\n"
+        "Dd 44.1 7.5 9.8 7.2\nEe 47.3 9.1 7.3 8.8\nFf 39.6 8.9 8.4 7.6\n",
+        NULL, "'pct' is unlike");
     for (int sample = 1; sample <= SAMPLES; sample++)
         sheet = format_text("%sS%d,a\n", sheet, sample);
     EXPECT(has_same_values(table_of(text, LIST("samples", write_file("sheet", sheet))), counts));
