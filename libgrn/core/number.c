@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/letters.h"
+
 enum {
     MAX_DIGITS = 19,    /* that fit in 64 bits */
     MAX_EXACT_TEN = 22, /* the last power of ten that a double holds exactly */
@@ -51,15 +53,10 @@ static inline double scale_down(uint64_t digits, int places)
     return (double)(quotient | inexact) * power_of_two(-GRN_MAX(shift, 0) - places);
 }
 
-static bool is_digit(char letter)
-{
-    return letter >= '0' && letter <= '9';
-}
-
 static const char *take_digits(const char *text, uint64_t *digits)
 {
     uint64_t sum = *digits;
-    for (; is_digit(*text); text++)
+    for (; grn_is_digit(*text); text++)
         sum = sum * 10 + (uint64_t)(*text - '0');
     *digits = sum;
     return text;

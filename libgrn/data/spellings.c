@@ -1,5 +1,7 @@
 #include "data/spellings.h"
 
+#include "core/letters.h"
+
 static const char DIGITS[] = "0123456789";
 
 static grn_status split_at(const char *label, const char *const *separators,
@@ -43,16 +45,6 @@ bool grn_label_is_unassigned(const char *label)
                               "guide|noguide|no-call|negative|doublet|multiplet");
 }
 
-static bool is_lower(char letter)
-{
-    return letter >= 'a' && letter <= 'z';
-}
-
-static bool is_upper(char letter)
-{
-    return letter >= 'A' && letter <= 'Z';
-}
-
 static bool is_joint(char letter)
 {
     return letter == '_' || letter == '-' || letter == '.' || letter == ' ';
@@ -65,7 +57,7 @@ static bool squeeze(const char *text, char squeezed[GRN_STEM_SIZE])
         return false;
     for (; *text; text++)
         if (!is_joint(*text))
-            *squeezed++ = (char)(is_upper(*text) ? *text - 'A' + 'a' : *text);
+            *squeezed++ = (char)(grn_is_upper(*text) ? *text - 'A' + 'a' : *text);
     *squeezed = '\0';
     return true;
 }
@@ -127,7 +119,7 @@ static bool cut_suffix(char *name, const grn_names *genes, bool surely)
             continue;
         const size_t start = end - length;
         /* Fosg1 is a guide of Fos, and Gng_1 one of Gng. */
-        if (is_lower(name[start - 1]) && (jointed || length > 1))
+        if (grn_is_lower(name[start - 1]) && (jointed || length > 1))
             continue;
         cut = start - is_joint(name[start - 1]);
         break;
@@ -152,7 +144,8 @@ bool grn_guide_stem(const char *label, const grn_names *genes, char stem[GRN_STE
                     : strncmp(label, "sg", 2) == 0   ? 2
                                                      : 0;
     prefix += prefix && is_joint(label[prefix]);
-    if (!label[prefix] || strchr(DIGITS, label[prefix]) || (prefix == 2 && is_lower(label[prefix])))
+    if (!label[prefix] || strchr(DIGITS, label[prefix]) ||
+        (prefix == 2 && grn_is_lower(label[prefix])))
         prefix = 0;
     memcpy(stem, label + prefix, strlen(label + prefix) + 1);
     if (prefix && genes && grn_names_find(genes, stem) >= 0)

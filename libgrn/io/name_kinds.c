@@ -1,5 +1,6 @@
 #include "io/name_kinds.h"
 
+#include "core/letters.h"
 #include "core/number.h"
 
 enum {
@@ -19,34 +20,19 @@ static const char SAMPLE_IDS[] = "SRR####|ERR####|DRR####|SRX####|ERX####|SRS###
                                  "SAMN###|SAMEA###|TCGA-|TCGA.|TARGET-|GTEX-|GTEX.|ACH-####|ENCFF#|"
                                  "ENCSR#|ENCLB#";
 
-static bool is_digit(char letter)
-{
-    return letter >= '0' && letter <= '9';
-}
-
-static bool is_upper(char letter)
-{
-    return letter >= 'A' && letter <= 'Z';
-}
-
-static bool is_lower(char letter)
-{
-    return letter >= 'a' && letter <= 'z';
-}
-
 /* Copies the next word, cut to WORD_SIZE, and moves past it. An s after capitals is a plural. */
 static bool next_word(const char **text, char *word)
 {
     const char *start = *text;
-    while (*start && !is_upper(*start) && !is_lower(*start))
+    while (*start && !grn_is_upper(*start) && !grn_is_lower(*start))
         start++;
     const char *end = start;
-    while (is_upper(*end))
+    while (grn_is_upper(*end))
         end++;
-    if (end - start > 1 && is_lower(end[0]) && is_lower(end[1]))
+    if (end - start > 1 && grn_is_lower(end[0]) && grn_is_lower(end[1]))
         end--;
     else
-        while (is_lower(*end))
+        while (grn_is_lower(*end))
             end++;
     const size_t length = GRN_MIN((size_t)(end - start), WORD_SIZE - 1);
     memcpy(word, start, length);
@@ -85,8 +71,8 @@ static bool starts_like(const char *name, const char *patterns)
 {
     for (;; patterns++) {
         size_t i = 0;
-        while (patterns[i] == '#'   ? is_digit(name[i])
-               : patterns[i] == '@' ? is_upper(name[i])
+        while (patterns[i] == '#'   ? grn_is_digit(name[i])
+               : patterns[i] == '@' ? grn_is_upper(name[i])
                                     : name[i] && name[i] != '|' && name[i] == patterns[i])
             i++;
         if (!patterns[i] || patterns[i] == '|')
@@ -121,7 +107,7 @@ grn_name_kind grn_kind_of_name(const grn_context *ctx, const char *name)
     if (starts_like(name, SAMPLE_IDS) || has_barcode(name) ||
         (extension && grn_text_is(extension + 1, "bam|sam|cram|cel|fastq|fq|gz")))
         return GRN_NAME_SAMPLE_ID;
-    const bool is_locus = strchr(name, ':') && is_digit(name[length - 1]) && strchr(name, '-');
+    const bool is_locus = strchr(name, ':') && grn_is_digit(name[length - 1]) && strchr(name, '-');
     return length > LONGEST_SYMBOL || is_locus || strpbrk(name, " ;,") ? GRN_NAME_OTHER
                                                                        : GRN_NAME_WORD;
 }
@@ -148,8 +134,8 @@ uint64_t grn_name_family(const grn_context *ctx, const char *name)
         return kind == GRN_NAME_DECIMAL ? GRN_NAME_INTEGER : kind;
     char shape[2 * LONGEST_SYMBOL], *end = shape;
     for (; *name && end < shape + sizeof shape - 1; name++)
-        if (!is_digit(*name) || !is_digit(name[1]))
-            *end++ = (char)(is_digit(*name) ? '0' : *name);
+        if (!grn_is_digit(*name) || !grn_is_digit(name[1]))
+            *end++ = (char)(grn_is_digit(*name) ? '0' : *name);
     *end = '\0';
     return grn_name_hash(shape);
 }

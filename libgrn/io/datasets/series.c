@@ -51,8 +51,7 @@ static grn_status sort_members(grn_pool *pool, const int64_t *groups, int64_t sa
 }
 
 /* Splits each group by a column's levels. The parts are numbered in the order of their samples. */
-static grn_status refine(grn_context *ctx, const int64_t *groups, const grn_annotation *column,
-                         int64_t *parts)
+static grn_status refine(grn_context *ctx, const grn_annotation *column, int64_t *groups)
 {
     GRN_SCRATCH(pool, ctx);
     grn_names *keys;
@@ -66,9 +65,8 @@ static grn_status refine(grn_context *ctx, const int64_t *groups, const grn_anno
                       level = lowered && code >= 0 ? grn_names_find(lowered, lowered->items[code])
                                                    : code;
         grn_format(ctx, key, sizeof key, "%lld %lld", (long long)groups[sample], (long long)level);
-        parts[sample] = -1;
         if (groups[sample] >= 0)
-            GRN_TRY(grn_names_intern(keys, key, &parts[sample]));
+            GRN_TRY(grn_names_intern(keys, key, &groups[sample]));
     }
     return GRN_OK;
 }
@@ -94,7 +92,8 @@ static grn_status find_crossing(grn_context *ctx, const double *times, const int
     GRN_NEW(&pool, starts, samples);
     GRN_NEW(&pool, ends, samples);
     GRN_NEW(&pool, order, samples);
-    GRN_TRY(refine(ctx, groups, column, parts));
+    GRN_COPY(parts, groups, samples);
+    GRN_TRY(refine(ctx, column, parts));
     for (int64_t sample = 0; sample < samples; sample++)
         if (groups[sample] >= 0)
             order[count++] = (grn_entry){-times[sample], sample};
@@ -161,11 +160,7 @@ static grn_status split_by(grn_context *ctx, const grn_annotations *columns, mea
         const bool is_stimulus = grn_heading_has(column->name, "stimulus|stimuli");
         if (lie < (wanted == ARMS && !is_stimulus ? INTERLEAVED : CROSSED))
             continue;
-        GRN_SCRATCH(pool, ctx);
-        int64_t *parts;
-        GRN_NEW(&pool, parts, column->count);
-        GRN_TRY(refine(ctx, groups, column, parts));
-        GRN_COPY(groups, parts, column->count);
+        GRN_TRY(refine(ctx, column, groups));
         grn_examples_add(used, column->name);
     }
     return GRN_OK;
@@ -200,7 +195,6 @@ static grn_status split_by_names(grn_context *ctx, const grn_annotations *column
     GRN_NEW_TEXT(&pool, list, named);
     for (const char *name; (name = grn_text_next_item(&list, ","));) {
         const int64_t place = grn_annotations_find(columns, name);
-        int64_t *parts;
         if (place < 0 && grn_text_is(name, "none"))
             continue;
         if (place < 0)
@@ -208,9 +202,7 @@ static grn_status split_by_names(grn_context *ctx, const grn_annotations *column
                             "--series-column names '%.60s', but no column "
                             "that describes the samples is headed so",
                             name);
-        GRN_NEW(&pool, parts, columns->items[place]->count);
-        GRN_TRY(refine(ctx, courses->groups, columns->items[place], parts));
-        GRN_COPY(courses->groups, parts, columns->items[place]->count);
+        GRN_TRY(refine(ctx, columns->items[place], courses->groups));
         grn_examples_add(arms, name);
     }
     return GRN_OK;

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "core/letters.h"
+
 enum {
     MINUTE = 60,
     HOUR = 60 * MINUTE,
@@ -44,11 +46,6 @@ typedef struct {
     int unit;       /* the smallest */
     char label[WORD_SIZE];
 } moment;
-
-static bool is_digit(char letter)
-{
-    return letter >= '0' && letter <= '9';
-}
 
 static void take_word(const char **text, char word[WORD_SIZE])
 {
@@ -166,7 +163,7 @@ static bool read_moment(grn_table *marks, const char *text, moment *read)
     if (grn_table_number(marks, text, &read->value))
         return true;
     read->form = CLOCK;
-    if (is_digit(*text) && (read_clock(text, &read->value) || read_date(text, read)))
+    if (grn_is_digit(*text) && (read_clock(text, &read->value) || read_date(text, read)))
         return true;
     *read = (moment){.form = ABSENT};
     return read_amount(marks->lines.pool->ctx, text, read);
