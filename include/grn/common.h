@@ -77,11 +77,15 @@ typedef enum grn_sign {
     GRN_SIGN_POSITIVE = 1
 } grn_sign;
 
-/* The handles. Each has a header of its name. */
+/* The handles. Most have a header of their name. */
+typedef struct grn_activity grn_activity;
 typedef struct grn_combiner grn_combiner;
 typedef struct grn_context grn_context;
+typedef struct grn_contrast grn_contrast;
 typedef struct grn_dataset grn_dataset;
 typedef struct grn_devices grn_devices;
+typedef struct grn_differences grn_differences;
+typedef struct grn_estimator grn_estimator;
 typedef struct grn_gene_list grn_gene_list;
 typedef struct grn_gene_sets grn_gene_sets;
 typedef struct grn_halves grn_halves;
@@ -91,6 +95,8 @@ typedef struct grn_network grn_network;
 typedef struct grn_options grn_options;
 typedef struct grn_ranker grn_ranker;
 typedef struct grn_reader grn_reader;
+typedef struct grn_regulon_rule grn_regulon_rule;
+typedef struct grn_regulons grn_regulons;
 typedef struct grn_result grn_result;
 typedef struct grn_scorer grn_scorer;
 typedef struct grn_simulator grn_simulator;

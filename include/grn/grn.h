@@ -17,6 +17,8 @@
 #include <grn/options.h>
 #include <grn/ranker.h>
 #include <grn/reader.h>
+#include <grn/regulon_rule.h>
+#include <grn/regulons.h>
 #include <grn/result.h>
 #include <grn/scorer.h>
 #include <grn/simulator.h>

@@ -210,3 +210,19 @@ grn_status grn_network_copy_edge_column(const grn_network *network, int64_t colu
     GRN_REQUIRE(network, count >= 0 && count <= grn_network_edge_count(network));
     return copy_best((edge_arrays){network, .values = values, .column = column}, count);
 }
+
+grn_status grn_list_outgoing(grn_pool *pool, const grn_network *network, grn_outgoing *edges)
+{
+    const int64_t regulators = network->regulators->count;
+    /* Each start is filled one place late, and moves into its own as the cells are dealt out. */
+    GRN_NEW(pool, edges->starts, regulators + 2);
+    for (int64_t cell = 0; cell < network->cells; cell++)
+        edges->starts[grn_cell_regulator(network, cell) + 2] += network->scores[cell] > 0;
+    for (int64_t r = 0; r < regulators; r++)
+        edges->starts[r + 2] += edges->starts[r + 1];
+    GRN_NEW(pool, edges->cells, edges->starts[regulators + 1]);
+    for (int64_t cell = 0; cell < network->cells; cell++)
+        if (network->scores[cell] > 0)
+            edges->cells[edges->starts[grn_cell_regulator(network, cell) + 1]++] = cell;
+    return GRN_OK;
+}

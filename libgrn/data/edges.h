@@ -17,7 +17,16 @@ GRN_MUST_CHECK grn_status grn_visit_edges(grn_context *ctx, const grn_network *n
 GRN_MUST_CHECK grn_status grn_linked_genes(grn_pool *pool, const grn_network *network, int64_t top,
                                            grn_names **genes);
 
-/* About what that takes, for a network of so many cells. */
+/* The cells of each regulator's edges, in the order of their targets. Those of regulator r are from
+ * starts[r] to before starts[r + 1]. The network must not be spilled. */
+typedef struct grn_outgoing {
+    int64_t *starts, *cells;
+} grn_outgoing;
+
+GRN_MUST_CHECK grn_status grn_list_outgoing(grn_pool *pool, const grn_network *network,
+                                            grn_outgoing *edges);
+
+/* About what visiting the edges takes, for a network of so many cells. */
 double grn_sorting_bytes(double cells);
 
 #endif

@@ -27,6 +27,7 @@ sources += files(
   'prior.c',
   'prior_matching.c',
   'prior_setting.c',
+  'regulons.c',
   'rows.c',
   'samples.c',
   'screens.c',

@@ -168,6 +168,19 @@ static inline double grn_pair_score(const grn_network *network, int64_t regulato
     return cell >= 0 ? network->scores[cell] : grn_unstored_score(network, regulator, target);
 }
 
+/* A cell's score, which is negative if its sign is. */
+static inline double grn_signed_score(const grn_network *network, int64_t cell)
+{
+    return network->signs[cell] < 0 ? -network->scores[cell] : network->scores[cell];
+}
+
+/* The values of the further column of this name, by cell; or NULL. */
+static inline const double *grn_network_find_column(const grn_network *network, const char *name)
+{
+    const int64_t place = network->column_names ? grn_names_find(network->column_names, name) : -1;
+    return place >= 0 ? network->columns[place] : NULL;
+}
+
 /* Copies a cell's value in each further column. */
 static inline void grn_gather_columns(const grn_network *network, int64_t cell, double *values)
 {

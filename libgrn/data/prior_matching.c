@@ -30,6 +30,7 @@ typedef struct {
     grn_pool *pool;
     const grn_dataset *data;
     const grn_network *prior;
+    const char *noun;
     const grn_names *names[ENDS];
     bool *may_regulate; /* by gene */
     bool *may_be_added; /* by the prior's regulator */
@@ -232,15 +233,15 @@ static void describe(const matching *job, const reading *way, char text[GRN_MESS
                    matched, way->example[0], way->example[1]);
     else if (way->kind == BY_ANNOTATION)
         grn_format(ctx, text, GRN_MESSAGE_SIZE,
-                   "%lld would match by the names in the genes' annotation %s, such as the prior's "
+                   "%lld would match by the names in the genes' annotation %s, such as the %s's "
                    "'%s' and the data's '%s'; %s",
-                   matched, way->annotation, way->example[0], way->example[1],
+                   matched, way->annotation, job->noun, way->example[0], way->example[1],
                    renaming_advice(job->data));
     else
         grn_format(ctx, text, GRN_MESSAGE_SIZE,
-                   "%lld would match %s, such as the prior's '%s' and the data's '%s'; spell both "
+                   "%lld would match %s, such as the %s's '%s' and the data's '%s'; spell both "
                    "alike",
-                   matched, grn_near_miss_text(way->kind == BY_VERSION), way->example[0],
+                   matched, grn_near_miss_text(way->kind == BY_VERSION), job->noun, way->example[0],
                    way->example[1]);
 }
 
@@ -257,20 +258,21 @@ static void show_both_sides(const matching *job, char text[GRN_MESSAGE_SIZE])
     const bool listed = job->data->listed_regulators;
     grn_format(job->pool->ctx, text, GRN_MESSAGE_SIZE,
                "check that both use the same kind of name, and that the regulator comes first. The "
-               "prior has the regulators %s and the targets %s; the data have %s%s%sthe genes %s",
-               first_of(job->names[SOURCE]).text, first_of(job->names[TARGET]).text,
+               "%s has the regulators %s and the targets %s; the data have %s%s%sthe genes %s",
+               job->noun, first_of(job->names[SOURCE]).text, first_of(job->names[TARGET]).text,
                listed ? "the regulators " : "",
                listed ? first_of(job->data->regulators.names).text : "", listed ? " and " : "",
                first_of(job->data->measured).text);
 }
 
 grn_status grn_match_prior(grn_pool *pool, const grn_dataset *data, const grn_network *prior,
-                           bool may_add, grn_prior_match *match)
+                           const char *noun, bool may_add, grn_prior_match *match)
 {
     GRN_SCRATCH(scratch, pool->ctx);
     matching job = {.pool = &scratch,
                     .data = data,
                     .prior = prior,
+                    .noun = noun,
                     .names = {prior->regulators, prior->targets}};
     *match = (grn_prior_match){.edges = grn_network_edge_count(prior)};
     GRN_TRY(grn_names_new(pool, &match->unmeasured));

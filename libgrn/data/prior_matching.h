@@ -13,9 +13,10 @@ typedef struct grn_prior_match {
     char objection[GRN_MESSAGE_SIZE];
 } grn_prior_match;
 
-/* With `may_add`, a regulator need not be a gene, unless a list of regulators leaves it out. */
+/* With `may_add`, a regulator need not be a gene, unless a list of regulators leaves it out.
+ * `noun` is what messages call the prior. */
 GRN_MUST_CHECK grn_status grn_match_prior(grn_pool *pool, const grn_dataset *data,
-                                          const grn_network *prior, bool may_add,
+                                          const grn_network *prior, const char *noun, bool may_add,
                                           grn_prior_match *match);
 
 #endif

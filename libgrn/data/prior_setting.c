@@ -21,7 +21,7 @@ grn_status grn_dataset_set_prior(grn_dataset *dataset, const grn_network *prior)
     GRN_SCRATCH(pool, dataset->object.pool.ctx);
     if (prior) {
         grn_prior_match match;
-        GRN_TRY(grn_match_prior(&pool, dataset, prior, false, &match));
+        GRN_TRY(grn_match_prior(&pool, dataset, prior, "prior", false, &match));
         if (match.matched == 0)
             return refuse(pool.ctx, prior, &match);
         GRN_TRY(grn_pool_hold(&dataset->object.pool, prior));
@@ -68,7 +68,7 @@ static grn_status add_prior(grn_dataset *data, const grn_network *prior, bool ad
         return GRN_FAIL(pool.ctx, GRN_ERROR_LIMIT,
                         "a dataset may have up to %d priors; combine some of them",
                         GRN_MOST_PRIORS);
-    GRN_TRY(grn_match_prior(&pool, data, prior, adds_regulators, &match));
+    GRN_TRY(grn_match_prior(&pool, data, prior, "prior", adds_regulators, &match));
     if (*match.objection)
         return refuse(pool.ctx, prior, &match);
     GRN_TRY(grn_pool_hold(&data->object.pool, prior));

@@ -15,3 +15,4 @@ sources += files(
 )
 subdir('datasets')
 subdir('networks')
+subdir('regulons')

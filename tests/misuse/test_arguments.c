@@ -156,6 +156,21 @@ static grn_scorer *a_scorer(void)
     return keep(scorer);
 }
 
+static grn_regulons *a_regulons(void)
+{
+    grn_regulons *regulons = NULL;
+    OK(grn_regulons_from_network(a_network(), &regulons));
+    return keep(regulons);
+}
+
+static grn_regulon_rule *a_regulon_rule(void)
+{
+    grn_regulon_rule *rule = NULL;
+    OK(grn_regulon_rule_new(ctx, "stable", &rule));
+    OK(grn_options_set_int(grn_regulon_rule_options(rule), "min-size", 1));
+    return keep(rule);
+}
+
 static grn_halves *a_halves(void)
 {
     grn_halves *halves = NULL;

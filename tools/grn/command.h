@@ -21,6 +21,7 @@ typedef enum {
     FLAG_GOLD,
     FLAG_SCORING_RULE,
     FLAG_NETWORK,
+    FLAG_REGULONS,
     FLAG_REGULATORS,
     FLAG_TARGETS,
     FLAG_SAMPLES,
@@ -48,6 +49,9 @@ typedef enum {
     FLAG_GUIDE_COLUMN,
     FLAG_ADJUST,
     FLAG_BY,
+    FLAG_UNIT,
+    FLAG_WITHIN,
+    FLAG_REFERENCE,
     FLAG_EXCLUDE,
     FLAG_UNDIRECTED,
     FLAG_ALL_PAIRS,
@@ -259,6 +263,8 @@ DEFINE_OWN(model)
 DEFINE_OWN(network)
 DEFINE_OWN(ranker)
 DEFINE_OWN(reader)
+DEFINE_OWN(regulon_rule)
+DEFINE_OWN(regulons)
 DEFINE_OWN(result)
 DEFINE_OWN(scorer)
 DEFINE_OWN(simulator)
@@ -297,6 +303,7 @@ void narrow_scorer(const invocation *call, const grn_network *gold, grn_scorer *
  * are meant. */
 grn_network *read_network(const invocation *call, const char *path, const grn_dataset *data,
                           const grn_network *other);
+const grn_regulons *read_regulons(const invocation *call, const grn_dataset *data); /* --network */
 const grn_gene_list *read_gene_list(const invocation *call, flag which, const grn_dataset *data,
                                     const grn_network *other);
 

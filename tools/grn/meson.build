@@ -48,7 +48,7 @@ command_library = static_library(
     'report/report.c',
     'score.c',
     'side_inputs.c',
-  'simulate.c',
+    'simulate.c',
     'startup.c',
     'steps.c',
     'words.c',

@@ -25,7 +25,8 @@ static bool is_among(const char *path, const char *const *paths, int64_t count)
 static bool is_described(const invocation *call, const char *path)
 {
     const char *const *values = call->values, *described = values[FLAG_COLUMNS_OF];
-    const char *const others[] = {values[FLAG_GOLD], values[FLAG_EXCLUDE], values[FLAG_NETWORK]};
+    const char *const others[] = {values[FLAG_GOLD], values[FLAG_EXCLUDE], values[FLAG_NETWORK],
+                                  values[FLAG_REGULONS]};
     if (!described)
         return path != values[FLAG_GOLD] && path != values[FLAG_EXCLUDE];
     if (!is_among(described, others, sizeof others / sizeof *others) &&
@@ -49,6 +50,15 @@ grn_network *read_network(const invocation *call, const char *path, const grn_da
     check(status);
     own_network(network);
     return network;
+}
+
+const grn_regulons *read_regulons(const invocation *call, const grn_dataset *data)
+{
+    grn_regulons *regulons;
+    check(grn_regulons_from_network(
+        read_network(call, required_value(call, FLAG_REGULONS), data, NULL), &regulons));
+    own_regulons(regulons);
+    return regulons;
 }
 
 const grn_gene_list *read_gene_list(const invocation *call, flag which, const grn_dataset *data,

@@ -135,17 +135,11 @@ static grn_status rate_by_shuffling(const grn_run *run, const grn_measurement *m
     return rate_kept_edges(&pool, &real);
 }
 
-/* The place of the column fdr, or -1. */
-static int64_t find_rates(const grn_network *network)
-{
-    return network->column_names ? grn_names_find(network->column_names, "fdr") : -1;
-}
-
 static grn_status check_signs(void *user, int64_t target, const float *correlations)
 {
     checking *job = user;
     grn_network *kept = job->kept;
-    const double *rates = kept->columns[find_rates(kept)];
+    const double *rates = grn_network_find_column(kept, "fdr");
     const int64_t first = grn_row_start(kept, target);
     for (int64_t cell = first; cell < grn_row_start(kept, target + 1); cell++) {
         const double correlation = (double)correlation_of(
@@ -178,7 +172,7 @@ static grn_status withdraw_signs(grn_context *ctx, const grn_measurement *measur
 grn_status grn_check_result(const grn_run *run, const grn_check *check, const grn_network *whole,
                             grn_network *kept)
 {
-    if (find_rates(kept) < 0)
+    if (!grn_network_find_column(kept, "fdr"))
         GRN_TRY(check->probabilities ? grn_add_fdr(run->pool->ctx, whole, kept)
                                      : rate_by_shuffling(run, check->measurement, whole, kept));
     return withdraw_signs(run->pool->ctx, check->measurement, kept);

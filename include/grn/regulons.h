@@ -1,0 +1,53 @@
+/* Regulons: for each regulator, the genes that it is taken to control. Regulons never change.
+ *
+ * A member's weight is negative if the regulator lowers it. A regulator may have several regulons,
+ * as SCENIC's rules give, but their names are distinct. */
+#ifndef GRN_REGULONS_H
+#define GRN_REGULONS_H
+
+#include <grn/common.h>
+
+GRN_BEGIN_DECLS
+
+/* A regulon for each regulator that has edges, with all of them, in the order of the regulators.
+ * A weight is the edge's score, and is negative if its sign is. A column named "stability" is kept.
+ * @param network   stays the caller's
+ * @param regulons  receives a handle, which the caller frees with grn_regulons_free()
+ * @return GRN_ERROR_DATA if the network has no edges */
+GRN_FALLIBLE grn_status grn_regulons_from_network(const grn_network *network,
+                                                  grn_regulons **regulons);
+
+/* An edge from each regulon's regulator to each of its other members. A repeated one keeps its
+ * largest weight.
+ * @param regulons  stay the caller's
+ * @param network   receives a network, which the caller frees with grn_network_free()
+ * @return GRN_ERROR_DATA if there are no regulons */
+GRN_FALLIBLE grn_status grn_regulons_to_network(const grn_regulons *regulons,
+                                                grn_network **network);
+
+/* @param regulons  may be NULL */
+GRN_API void grn_regulons_free(grn_regulons *regulons);
+
+/* @return how many regulons there are */
+GRN_API int64_t grn_regulons_count(const grn_regulons *regulons);
+
+/* A regulon's name, such as "PAX5" or "PAX5(+)"; its regulator; and its number of members.
+ * @param regulon  from 0 to below the count
+ * @return text that belongs to the handle; NULL, or 0, if there is no such regulon */
+GRN_API const char *grn_regulons_name(const grn_regulons *regulons, int64_t regulon);
+GRN_API const char *grn_regulons_regulator(const grn_regulons *regulons, int64_t regulon);
+GRN_API int64_t grn_regulons_size(const grn_regulons *regulons, int64_t regulon);
+
+/* One member. They are in order of falling size of weight. Any of the outputs may be NULL.
+ * @param regulon    from 0 to below the count
+ * @param member     from 0 to below the regulon's size
+ * @param gene       receives text that belongs to the handle
+ * @param weight     receives its weight, which is never 0
+ * @param stability  receives the share of resamples in which it is a member; NaN if not known
+ * @return GRN_ERROR_ARGUMENT if either index is out of range */
+GRN_FALLIBLE grn_status grn_regulons_member(const grn_regulons *regulons, int64_t regulon,
+                                            int64_t member, const char **gene, double *weight,
+                                            double *stability);
+
+GRN_END_DECLS
+#endif

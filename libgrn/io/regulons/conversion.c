@@ -1,0 +1,83 @@
+#include "io/regulons/conversion.h"
+
+#include "core/poll.h"
+#include "data/edges.h"
+#include "io/networks/listing.h"
+
+grn_status grn_regulons_of_network(grn_pool *pool, const grn_network *network,
+                                   grn_regulons **regulons)
+{
+    GRN_SCRATCH(scratch, pool->ctx);
+    const double *stabilities = grn_network_find_column(network, "stability");
+    grn_outgoing edges;
+    GRN_TRY(grn_list_outgoing(&scratch, network, &edges));
+    GRN_TRY(grn_regulons_new(pool, regulons));
+    for (int64_t r = 0; r < network->regulators->count; r++) {
+        const char *name = network->regulators->items[r];
+        GRN_TRY(grn_poll(pool->ctx));
+        if (edges.starts[r] < edges.starts[r + 1])
+            GRN_TRY(grn_regulons_begin(*regulons, name, name, NULL, GRN_SIGN_UNKNOWN));
+        for (int64_t i = edges.starts[r]; i < edges.starts[r + 1]; i++) {
+            const int64_t cell = edges.cells[i];
+            GRN_TRY(grn_regulons_add(
+                *regulons, network->targets->items[grn_cell_target(network, cell)],
+                grn_signed_score(network, cell), stabilities ? stabilities[cell] : (double)NAN));
+        }
+    }
+    if ((*regulons)->names->count == 0)
+        return GRN_FAIL(pool->ctx, GRN_ERROR_DATA, "the network has no edges, and so no regulons");
+    return grn_regulons_finish(*regulons);
+}
+
+static bool has_stabilities(const grn_regulons *regulons)
+{
+    for (int64_t i = 0; i < regulons->member_count; i++)
+        if (!isnan(regulons->members[i].stability))
+            return true;
+    return false;
+}
+
+grn_status grn_network_of_regulons(grn_pool *pool, const grn_regulons *regulons,
+                                   grn_network **network)
+{
+    GRN_SCRATCH(scratch, pool->ctx);
+    const bool stabilities = has_stabilities(regulons);
+    grn_listing list;
+    GRN_TRY(grn_listing_start(&scratch, &list));
+    if (stabilities)
+        GRN_TRY(grn_names_append(list.column_names, "stability"));
+    for (int64_t r = 0; r < regulons->names->count; r++) {
+        const grn_member *members = grn_members_of(regulons, r);
+        GRN_TRY(grn_poll(pool->ctx));
+        for (int64_t i = 0; i < regulons->items[r].count; i++) {
+            GRN_TRY(grn_listing_add(&list, regulons->items[r].regulator,
+                                    regulons->genes->items[members[i].gene], members[i].weight,
+                                    GRN_SIGN_POSITIVE));
+            if (stabilities)
+                list.columns[list.count - 1] = members[i].stability;
+        }
+    }
+    if (list.count == 0)
+        return GRN_FAIL(pool->ctx, GRN_ERROR_DATA, "the regulons have no members");
+    return grn_listing_finish(pool, &list, network);
+}
+
+grn_status grn_regulons_from_network(const grn_network *network, grn_regulons **regulons)
+{
+    GRN_REQUIRE(network, regulons);
+    GRN_SCRATCH(pool, network->object.pool.ctx);
+    grn_regulons *made;
+    GRN_TRY(grn_regulons_of_network(&pool, network, &made));
+    *regulons = grn_retain(made);
+    return GRN_OK;
+}
+
+grn_status grn_regulons_to_network(const grn_regulons *regulons, grn_network **network)
+{
+    GRN_REQUIRE(regulons, network);
+    GRN_SCRATCH(pool, regulons->object.pool.ctx);
+    grn_network *made;
+    GRN_TRY(grn_network_of_regulons(&pool, regulons, &made));
+    *network = grn_retain(made);
+    return GRN_OK;
+}

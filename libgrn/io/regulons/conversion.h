@@ -1,0 +1,13 @@
+/* Regulons as a network, and a network as regulons. */
+#ifndef GRN_IO_REGULONS_CONVERSION_H
+#define GRN_IO_REGULONS_CONVERSION_H
+
+#include "data/network.h"
+#include "data/regulons.h"
+
+GRN_MUST_CHECK grn_status grn_regulons_of_network(grn_pool *pool, const grn_network *network,
+                                                  grn_regulons **regulons);
+GRN_MUST_CHECK grn_status grn_network_of_regulons(grn_pool *pool, const grn_regulons *regulons,
+                                                  grn_network **network);
+
+#endif

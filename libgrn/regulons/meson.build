@@ -1,0 +1,5 @@
+sources += files(
+  'matching.c',
+  'rule.c',
+  'stable.c',
+)
