@@ -46,6 +46,16 @@ GRN_FALLIBLE grn_status grn_reader_read_network(const grn_reader *reader, const 
                                                 const grn_dataset *dataset,
                                                 const grn_network *other, grn_network **network);
 
+/* Reads regulons from GMT, pySCENIC's regulons.csv, decoupler's table or any network. Sets such as
+ * "SPI1(+)" and "SPI1(-)" stay apart, and in GMT the members of the second weigh -1.
+ *
+ * @param dataset   data whose genes show which columns name genes; or NULL
+ * @param regulons  receives a handle, which the caller frees with grn_regulons_free()
+ * @return GRN_ERROR_FORMAT as for a network, or GRN_ERROR_DATA if no set has a member */
+GRN_FALLIBLE grn_status grn_reader_read_regulons(const grn_reader *reader, const char *path,
+                                                 const grn_dataset *dataset,
+                                                 grn_regulons **regulons);
+
 typedef enum grn_list_role {
     GRN_LIST_GENES = 0,
     GRN_LIST_REGULATORS = 1,

@@ -49,5 +49,53 @@ GRN_FALLIBLE grn_status grn_regulons_member(const grn_regulons *regulons, int64_
                                             int64_t member, const char **gene, double *weight,
                                             double *stability);
 
+/* @param index  from 0
+ * @return the name of each format in turn, then NULL; it is never freed */
+GRN_API const char *grn_regulons_format_list(int64_t index);
+
+/* Writes a file that grn_reader_read_regulons() reads back. A .csv has commas, and any other tabs.
+ * @param format  "decoupler" (source, target, weight, and stability if it is known), "gmt" (signs,
+ *                but no weights) or "pyscenic" (its regulons.csv). NULL takes gmt for a .gmt,
+ *                pyscenic for a .csv of pruned regulons, and otherwise decoupler.
+ * @return GRN_ERROR_DATA if the format is pyscenic and the regulons were not pruned */
+GRN_FALLIBLE grn_status grn_regulons_write(const grn_regulons *regulons, const char *path,
+                                           const char *format);
+
+/* Regulons that were pruned, or read from pySCENIC's table, have a row for each motif that is
+ * enriched in one of a regulator's modules. A regulon is the union of its rows' targets.
+ * @return how many rows there are; 0 for any other regulons */
+GRN_API int64_t grn_regulons_motif_count(const grn_regulons *regulons);
+
+/* @param regulon  from 0 to below the count
+ * @return its row with the largest NES, or -1 if it has none */
+GRN_API int64_t grn_regulons_best_motif(const grn_regulons *regulons, int64_t regulon);
+
+/* One row. Any of the outputs may be NULL, and texts belong to the handle.
+ * @param row          from 0 to below the count of rows
+ * @param regulon      receives the regulon that it is part of
+ * @param motif        receives the motif's name
+ * @param nes, auc     receive its normalised enrichment score, and its area under the curve
+ * @param rank_at_max  receives the last rank of its leading edge
+ * @return GRN_ERROR_ARGUMENT if there is no such row */
+GRN_FALLIBLE grn_status grn_regulons_motif(const grn_regulons *regulons, int64_t row,
+                                           int64_t *regulon, const char **motif, double *nes,
+                                           double *auc, int64_t *rank_at_max);
+
+/* Where a row comes from, in the same way.
+ * @param database, module   receive the database's name and the module's label; either may be ""
+ * @param annotation         receives the description of the motif's link to the regulator
+ * @param q_value, identity  receive that link's similarity q-value and orthologous identity
+ * @return GRN_ERROR_ARGUMENT if there is no such row */
+GRN_FALLIBLE grn_status grn_regulons_motif_source(const grn_regulons *regulons, int64_t row,
+                                                  const char **database, const char **module,
+                                                  const char **annotation, double *q_value,
+                                                  double *identity);
+
+/* @param target  from 0
+ * @return each gene of the row's leading edge, best rank first, then NULL; it belongs to the handle
+ */
+GRN_API const char *grn_regulons_motif_target(const grn_regulons *regulons, int64_t row,
+                                              int64_t target);
+
 GRN_END_DECLS
 #endif

@@ -99,6 +99,22 @@ grn_status grn_regulons_finish(grn_regulons *regulons)
     return GRN_OK;
 }
 
+bool grn_has_stabilities(const grn_regulons *regulons)
+{
+    for (int64_t i = 0; i < regulons->member_count; i++)
+        if (!isnan(regulons->members[i].stability))
+            return true;
+    return false;
+}
+
+int64_t grn_count_of_sign(const grn_regulons *regulons, int64_t regulon, int8_t sign)
+{
+    int64_t count = 0;
+    for (int64_t i = 0; i < regulons->items[regulon].count; i++)
+        count += grn_members_of(regulons, regulon)[i].weight * sign > 0;
+    return count;
+}
+
 void grn_regulons_free(grn_regulons *regulons)
 {
     grn_release(regulons);

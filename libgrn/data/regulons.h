@@ -41,6 +41,11 @@ GRN_MUST_CHECK grn_status grn_regulons_add(grn_regulons *regulons, const char *g
  * repeated keeps its largest. Call it once, when all are added. */
 GRN_MUST_CHECK grn_status grn_regulons_finish(grn_regulons *regulons);
 
+bool grn_has_stabilities(const grn_regulons *regulons);
+
+/* How many of a regulon's members have weights of this sign. */
+int64_t grn_count_of_sign(const grn_regulons *regulons, int64_t regulon, int8_t sign);
+
 static inline const grn_member *grn_members_of(const grn_regulons *regulons, int64_t regulon)
 {
     return regulons->members + regulons->items[regulon].first;

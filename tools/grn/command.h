@@ -16,6 +16,7 @@ typedef enum {
     FLAG_METHOD,
     FLAG_METHODS,
     FLAG_RULE,
+    FLAG_REGULON_RULE,
     FLAG_GENERATOR,
     FLAG_SET,
     FLAG_GOLD,
@@ -84,6 +85,7 @@ typedef enum {
     FLAG_SHARD,
     FLAG_DRY_RUN,
     FLAG_FORMAT,
+    FLAG_REGULON_FORMAT,
     FLAG_TOP,
     FLAG_DRAWN,
     FLAG_OUTPUT,
@@ -157,6 +159,7 @@ typedef struct {
 extern const subcommand infer_command, score_command, combine_command, predict_command,
     simulate_command, methods_command, devices_command, compare_command, filter_command,
     prepare_command, report_command, help_command, inspect_command, merge_command;
+extern const subcommand regulons_command;
 
 /* main.c */
 extern const subcommand *const COMMANDS[]; /* ends with NULL */
@@ -271,6 +274,7 @@ DEFINE_OWN(simulator)
 
 /* input.c. The dataset is as every flag but --by leaves it. Without --by, the groups are NULL. */
 grn_dataset *read_dataset(const invocation *call);
+grn_dataset *read_dataset_at(const invocation *call, const char *path);
 const grn_grouping *read_groups(const invocation *call, const grn_dataset *data);
 grn_dataset *view_group(const grn_grouping *groups, int64_t group);
 

@@ -224,7 +224,7 @@ static void perturb(const invocation *call, chain *data)
              flag_name(guides ? FLAG_GUIDE_COLUMN : FLAG_CONTROL));
 }
 
-grn_dataset *read_dataset(const invocation *call)
+grn_dataset *read_dataset_at(const invocation *call, const char *path)
 {
     const condition *conditions = parse_conditions(call->conditions);
     grn_reader *reader;
@@ -237,7 +237,7 @@ grn_dataset *read_dataset(const invocation *call)
         pass_flags(call, TAKES(CONTROL) | TAKES(GUIDE_COLUMN), grn_reader_options(reader));
     if (prefers_counts(call))
         check(grn_options_set_text(grn_reader_options(reader), "prefer-counts", "true"));
-    advance(data, read_guarded(reader, call->operands[0], &data->next));
+    advance(data, read_guarded(reader, path, &data->next));
     for (int64_t i = 0; grn_dataset_source(data->latest, i); i++)
         protect(call, grn_dataset_source(data->latest, i));
 
@@ -260,6 +260,11 @@ grn_dataset *read_dataset(const invocation *call)
     if (call->values[FLAG_ADJUST])
         adjust(call, data);
     return data->latest;
+}
+
+grn_dataset *read_dataset(const invocation *call)
+{
+    return read_dataset_at(call, call->operands[0]);
 }
 
 const grn_grouping *read_groups(const invocation *call, const grn_dataset *data)

@@ -41,6 +41,7 @@ command_library = static_library(
     'predict.c',
     'prepare.c',
     'process.c',
+    'regulons.c',
     'report/accuracy.c',
     'report/edges.c',
     'report/json.c',

@@ -52,6 +52,15 @@ static void describe_generator(grn_context *ctx, const char *name)
     print_options(grn_simulator_options(simulator));
 }
 
+static void describe_regulon_rule(grn_context *ctx, const char *name)
+{
+    grn_regulon_rule *rule;
+    check(grn_regulon_rule_new(ctx, name, &rule));
+    own_regulon_rule(rule);
+    printf("%s\n", grn_regulon_rule_summary(rule));
+    print_options(grn_regulon_rule_options(rule));
+}
+
 static void describe_preparation(grn_context *ctx, const char *name)
 {
     (void)ctx;
@@ -67,6 +76,7 @@ static const struct {
 } FAMILIES[] = {
     {"Rankers (grn infer --method)", grn_ranker_list, describe_ranker},
     {"Combiners (grn combine --rule)", grn_combiner_list, describe_combiner},
+    {"Regulon rules (grn regulons --rule)", grn_regulon_rule_list, describe_regulon_rule},
     {"Generators (grn simulate --generator)", grn_simulator_list, describe_generator},
     {"Preparations (--prepare)", grn_preparation_list, describe_preparation},
 };

@@ -37,26 +37,36 @@ static bool is_described(const invocation *call, const char *path)
     return strcmp(path, described) == 0;
 }
 
+static const grn_reader *reader_of_edges(const invocation *call, const char *path)
+{
+    protect(call, path);
+    return make_reader(call, is_described(call, path) ? TAKES_EDGE_COLUMNS : 0);
+}
+
+static void check_edges(grn_status status, const invocation *call, const char *path)
+{
+    if (status == GRN_ERROR_FORMAT && !is_described(call, path) &&
+        strstr(grn_context_error(call->ctx), " --"))
+        fail(EXIT_FAILURE, "%s, together with --columns-of %s", grn_context_error(call->ctx), path);
+    check(status);
+}
+
 grn_network *read_network(const invocation *call, const char *path, const grn_dataset *data,
                           const grn_network *other)
 {
-    const bool described = is_described(call, path);
     grn_network *network;
-    protect(call, path);
-    const grn_status status = grn_reader_read_network(
-        make_reader(call, described ? TAKES_EDGE_COLUMNS : 0), path, data, other, &network);
-    if (status == GRN_ERROR_FORMAT && !described && strstr(grn_context_error(call->ctx), " --"))
-        fail(EXIT_FAILURE, "%s, together with --columns-of %s", grn_context_error(call->ctx), path);
-    check(status);
+    check_edges(grn_reader_read_network(reader_of_edges(call, path), path, data, other, &network),
+                call, path);
     own_network(network);
     return network;
 }
 
 const grn_regulons *read_regulons(const invocation *call, const grn_dataset *data)
 {
+    const char *path = required_value(call, FLAG_REGULONS);
     grn_regulons *regulons;
-    check(grn_regulons_from_network(
-        read_network(call, required_value(call, FLAG_REGULONS), data, NULL), &regulons));
+    check_edges(grn_reader_read_regulons(reader_of_edges(call, path), path, data, &regulons), call,
+                path);
     own_regulons(regulons);
     return regulons;
 }

@@ -1,4 +1,5 @@
-/* Reads networks and lists with a reader's options, beside the input that they must match. */
+/* Reads networks, regulons and lists with a reader's options, beside the input that they must
+ * match. */
 #include "data/dataset.h"
 #include "io/datasets/reader_handle.h"
 #include "io/gene_list.h"
@@ -15,22 +16,20 @@ static grn_status find_other_genes(grn_pool *pool, const grn_dataset *data,
     return GRN_OK;
 }
 
-static grn_status read_network(grn_pool *pool, const grn_options *options, const char *path,
-                               const grn_dataset *data, const grn_network *other,
-                               grn_network **network)
+static grn_status make_request(grn_pool *pool, const grn_options *options, const grn_dataset *data,
+                               const grn_network *other, grn_network_request *request)
 {
-    grn_network_request request = {.regulator = grn_option_text(options, REGULATOR_COLUMN),
-                                   .target = grn_option_text(options, TARGET_COLUMN),
-                                   .score = grn_option_text(options, SCORE_COLUMN),
-                                   .sign = grn_option_text(options, SIGN_COLUMN),
-                                   .order = (grn_score_order)grn_option_int(options, SCORE_ORDER),
-                                   .axis =
-                                       (grn_regulator_axis)grn_option_int(options, REGULATORS_IN),
-                                   .regulators = data    ? data->listed_regulators
-                                                 : other ? other->regulators
-                                                         : NULL};
-    GRN_TRY(find_other_genes(pool, data, other, &request.genes));
-    return grn_network_load(pool, path, &request, network);
+    *request =
+        (grn_network_request){.regulator = grn_option_text(options, REGULATOR_COLUMN),
+                              .target = grn_option_text(options, TARGET_COLUMN),
+                              .score = grn_option_text(options, SCORE_COLUMN),
+                              .sign = grn_option_text(options, SIGN_COLUMN),
+                              .order = (grn_score_order)grn_option_int(options, SCORE_ORDER),
+                              .axis = (grn_regulator_axis)grn_option_int(options, REGULATORS_IN),
+                              .regulators = data    ? data->listed_regulators
+                                            : other ? other->regulators
+                                                    : NULL};
+    return find_other_genes(pool, data, other, &request->genes);
 }
 
 grn_status grn_reader_read_network(const grn_reader *reader, const char *path,
@@ -40,8 +39,23 @@ grn_status grn_reader_read_network(const grn_reader *reader, const char *path,
     GRN_REQUIRE(reader, path && network);
     GRN_SCRATCH(pool, reader->object.pool.ctx);
     grn_network *made;
-    GRN_TRY(read_network(&pool, reader->options, path, dataset, other, &made));
+    grn_network_request request;
+    GRN_TRY(make_request(&pool, reader->options, dataset, other, &request));
+    GRN_TRY(grn_network_load(&pool, path, &request, &made));
     *network = grn_retain(made);
+    return GRN_OK;
+}
+
+grn_status grn_reader_read_regulons(const grn_reader *reader, const char *path,
+                                    const grn_dataset *dataset, grn_regulons **regulons)
+{
+    GRN_REQUIRE(reader, path && regulons);
+    GRN_SCRATCH(pool, reader->object.pool.ctx);
+    grn_regulons *made;
+    grn_network_request request;
+    GRN_TRY(make_request(&pool, reader->options, dataset, NULL, &request));
+    GRN_TRY(grn_regulons_load(&pool, path, &request, &made));
+    *regulons = grn_retain(made);
     return GRN_OK;
 }
 

@@ -65,19 +65,47 @@ bool grn_is_edge_header(const grn_table *table)
             grn_table_find(table, "gene") >= 0);
 }
 
+/* Where these headings stand side by side, or -1. */
+static int64_t find_headings(const grn_table *table, const char *const *headings, int64_t count)
+{
+    const int64_t first = grn_table_find(table, headings[0]);
+    for (int64_t i = 0; i < count; i++)
+        if (!grn_text_is(grn_table_field(table, first + i), headings[i]))
+            return -1;
+    return first;
+}
+
+/* Any other column could hold signs, and so needs weighing. */
+static bool is_plain_decoupler_header(const grn_table *table)
+{
+    const int64_t first = !*table->fields[0], count = table->count - first,
+                  most = GRN_COUNT(grn_decoupler_header);
+    return (count == most || count == most - 1) &&
+           find_headings(table, grn_decoupler_header, count) == first;
+}
+
+bool grn_is_decoupler_header(const grn_table *table)
+{
+    return grn_table_find(table, grn_decoupler_header[0]) >= 0 &&
+           grn_table_find(table, grn_decoupler_header[1]) >= 0 &&
+           grn_table_find(table, "weight|mor") >= 0;
+}
+
 bool grn_is_own_header(const grn_table *table, grn_edge_layout *layout)
 {
     /* Row numbers may come before it, under an empty cell or, from R, under none. */
-    const int64_t first = grn_table_find(table, grn_own_header[0]), own = GRN_COUNT(grn_own_header),
+    const bool has_sign = !is_plain_decoupler_header(table);
+    const int64_t own = GRN_COUNT(grn_own_header) - !has_sign,
+                  first =
+                      find_headings(table, has_sign ? grn_own_header : grn_decoupler_header, own),
                   shift = table->count == table->width - 1;
-    for (int64_t i = 0; i < own; i++)
-        if (first < 0 || !grn_text_is(grn_table_field(table, first + i), grn_own_header[i]))
-            return false;
+    if (first < 0)
+        return false;
     *layout = NO_COLUMNS;
     layout->regulator = first + shift;
     layout->target = layout->regulator + 1;
     layout->score = layout->regulator + 2;
-    layout->sign = layout->regulator + 3;
+    layout->sign = has_sign ? layout->regulator + 3 : -1;
     layout->first_extra = layout->regulator + own;
     layout->width = table->count + shift;
     layout->has_header = layout->ends_are_stated = true;

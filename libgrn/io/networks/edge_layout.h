@@ -21,6 +21,9 @@ bool grn_is_edge_header(const grn_table *table);
 /* Whether a column could name genes, and is not one of numbers, flags or signs. */
 bool grn_column_has_names(const grn_column *column);
 
+/* Whether the present row heads sets and their members, as decoupler does. */
+bool grn_is_decoupler_header(const grn_table *table);
+
 /* Whether the present row is a header that we wrote. If so, sets the layout. */
 bool grn_is_own_header(const grn_table *table, grn_edge_layout *layout);
 

@@ -79,25 +79,23 @@ static grn_status check_direction(const grn_columns *columns, const grn_edge_lay
                                       "regulator-column");
 }
 
-grn_status grn_edge_list_read(grn_pool *pool, grn_table *table, grn_columns *columns,
-                              const grn_network_request *request, grn_network **network)
+grn_status grn_edge_list_read(grn_table *table, grn_columns *columns,
+                              const grn_network_request *request, grn_listing *list)
 {
     grn_edge_layout layout;
-    grn_listing list;
-    GRN_TRY(grn_listing_start(table->lines.pool, &list));
+    GRN_TRY(grn_listing_start(table->lines.pool, list));
     if (columns->count == 0 && grn_is_own_header(table, &layout)) {
         for (int64_t i = layout.first_extra - (layout.width - table->count); i < table->count; i++)
-            GRN_TRY(grn_names_append(list.column_names, table->fields[i]));
+            GRN_TRY(grn_names_append(list->column_names, table->fields[i]));
     } else {
         GRN_TRY(grn_find_edge_layout(table, columns, request, &layout));
     }
     if (layout.has_header)
         GRN_TRY(grn_table_next(table));
     while (table->count > 0) {
-        GRN_TRY(read_edge(table, &layout, &list));
+        GRN_TRY(read_edge(table, &layout, list));
         GRN_TRY(grn_table_next(table));
     }
-    GRN_TRY(check_direction(columns, &layout, request->regulators, &list));
-    GRN_TRY(grn_order_scores(columns, &layout, request->order, &list));
-    return grn_listing_finish(pool, &list, network);
+    GRN_TRY(check_direction(columns, &layout, request->regulators, list));
+    return grn_order_scores(columns, &layout, request->order, list);
 }

@@ -3,6 +3,7 @@
 #include "io/networks/spelling.h"
 
 const char *const grn_own_header[] = {"regulator", "target", "score", "sign"};
+const char *const grn_decoupler_header[] = {"source", "target", "weight", "stability"};
 
 static grn_status enclose(grn_pool *pool, const char *opening, const char *name,
                           const char **spelled)

@@ -6,7 +6,6 @@ sources += files(
   'edge_scores.c',
   'edge_tables.c',
   'from_arrays.c',
-  'gmt.c',
   'graphml.c',
   'listing.c',
   'network_file.c',

@@ -6,10 +6,13 @@
 #include "io/networks/edge_layout.h"
 #include "io/networks/edge_list.h"
 #include "io/networks/edge_tables.h"
-#include "io/networks/gmt.h"
 #include "io/networks/graphml.h"
 #include "io/networks/network_matrix.h"
 #include "io/networks/sif.h"
+#include "io/regulons/conversion.h"
+#include "io/regulons/gmt.h"
+#include "io/regulons/motif_table.h"
+#include "io/regulons/set_names.h"
 
 static const struct {
     const char *name, *extensions; /* those that imply it, or NULL */
@@ -66,11 +69,33 @@ static bool is_matrix(const grn_table *table, const grn_columns *columns)
     return !grn_is_edge_header(table) && grn_is_matrix_header(table);
 }
 
-static grn_status read_table(grn_pool *pool, const char *path, const grn_network_request *request,
-                             grn_network **network)
+/* A file gives one of these. */
+typedef struct {
+    grn_network *network;
+    grn_regulons *regulons;
+    grn_listing sets; /* edges from the names of sets, which may be such as "SPI1(+)" */
+} file_content;
+
+static grn_status read_edges(grn_pool *pool, grn_table *table, const grn_network_request *request,
+                             file_content *content)
+{
+    const bool is_named = names_columns(request), has_sets = grn_is_decoupler_header(table);
+    grn_columns columns = {0};
+    grn_listing edges;
+    if (is_named || !grn_is_own_header(table, &(grn_edge_layout){0}))
+        GRN_TRY(grn_columns_preview(pool, table, &columns));
+    if (!is_named && is_matrix(table, &columns))
+        return grn_network_matrix_read(pool, table, request, &content->network);
+    GRN_TRY(grn_edge_list_read(table, &columns, request, has_sets ? &content->sets : &edges));
+    return has_sets ? GRN_OK : grn_listing_finish(pool, &edges, &content->network);
+}
+
+static grn_status read_content(grn_pool *pool, const char *path, const grn_network_request *request,
+                               file_content *content)
 {
     grn_table table;
-    grn_columns columns = {0};
+    if (strcmp(implied_format(path), "sif") == 0)
+        return grn_sif_read(pool, path, &content->network);
     GRN_TRY(grn_table_open(pool, path, &table));
     if (table.count > 0 && (grn_is_graphml_start(&table) || grn_is_dot_start(&table)))
         return GRN_TABLE_FAIL(&table,
@@ -79,15 +104,13 @@ static grn_status read_table(grn_pool *pool, const char *path, const grn_network
                               grn_is_dot_start(&table) ? "Graphviz's DOT" : "GraphML");
     const bool is_named = names_columns(request);
     if (!is_named && grn_is_sif_row(&table))
-        return grn_sif_read_table(pool, &table, network);
+        return grn_sif_read_table(pool, &table, &content->network);
     if (!is_named && (grn_path_has_extension(path, "gmt") || grn_is_gmt_row(&table)))
-        return grn_gmt_read(pool, &table, network);
+        return grn_gmt_read(&table, &content->sets);
     GRN_TRY(grn_table_skip_titles(&table));
-    if (is_named || !grn_is_own_header(&table, &(grn_edge_layout){0}))
-        GRN_TRY(grn_columns_preview(pool, &table, &columns));
-    GRN_TRY(!is_named && is_matrix(&table, &columns)
-                ? grn_network_matrix_read(pool, &table, request, network)
-                : grn_edge_list_read(pool, &table, &columns, request, network));
+    GRN_TRY(grn_is_motif_table_start(&table)
+                ? grn_motif_table_read(pool, &table, &content->regulons)
+                : read_edges(pool, &table, request, content));
     return grn_table_check_marks(&table);
 }
 
@@ -95,12 +118,31 @@ grn_status grn_network_load(grn_pool *pool, const char *path, const grn_network_
                             grn_network **network)
 {
     GRN_SCRATCH(scratch, pool->ctx);
-    grn_network *made;
-    GRN_TRY(strcmp(implied_format(path), "sif") == 0 ? grn_sif_read(&scratch, path, &made)
-                                                     : read_table(&scratch, path, request, &made));
-    GRN_NEW_TEXT(&made->object.pool, made->path, path);
-    *network = made;
-    return grn_pool_hold(pool, made);
+    file_content content = {0};
+    GRN_TRY(read_content(&scratch, path, request, &content));
+    if (content.regulons) {
+        GRN_TRY(grn_network_of_regulons(&scratch, content.regulons, &content.network));
+    } else if (!content.network) {
+        GRN_TRY(grn_listing_name_regulators(&content.sets));
+        GRN_TRY(grn_listing_finish(&scratch, &content.sets, &content.network));
+    }
+    GRN_NEW_TEXT(&content.network->object.pool, content.network->path, path);
+    *network = content.network;
+    return grn_pool_hold(pool, content.network);
+}
+
+grn_status grn_regulons_load(grn_pool *pool, const char *path, const grn_network_request *request,
+                             grn_regulons **regulons)
+{
+    GRN_SCRATCH(scratch, pool->ctx);
+    file_content content = {0};
+    GRN_TRY(read_content(&scratch, path, request, &content));
+    if (content.network)
+        GRN_TRY(grn_regulons_of_network(&scratch, content.network, &content.regulons));
+    else if (!content.regulons)
+        GRN_TRY(grn_regulons_of_listing(&scratch, &content.sets, &content.regulons));
+    *regulons = content.regulons;
+    return grn_pool_hold(pool, content.regulons);
 }
 
 grn_status grn_network_read(grn_context *context, const char *path, grn_network **network)

@@ -2,7 +2,7 @@
 
 #include "core/poll.h"
 #include "data/edges.h"
-#include "io/networks/listing.h"
+#include "io/regulons/set_names.h"
 
 grn_status grn_regulons_of_network(grn_pool *pool, const grn_network *network,
                                    grn_regulons **regulons)
@@ -29,19 +29,75 @@ grn_status grn_regulons_of_network(grn_pool *pool, const grn_network *network,
     return grn_regulons_finish(*regulons);
 }
 
-static bool has_stabilities(const grn_regulons *regulons)
+/* The sign that its name states, if all its members bear that out. */
+static void settle_sign(grn_regulons *regulons, int64_t regulon)
 {
-    for (int64_t i = 0; i < regulons->member_count; i++)
-        if (!isnan(regulons->members[i].stability))
-            return true;
-    return false;
+    grn_regulon *item = &regulons->items[regulon];
+    if (grn_count_of_sign(regulons, regulon, item->sign) < item->count)
+        item->sign = GRN_SIGN_UNKNOWN;
+}
+
+grn_status grn_regulons_of_listing(grn_pool *pool, const grn_listing *list, grn_regulons **regulons)
+{
+    GRN_SCRATCH(scratch, pool->ctx);
+    const int64_t stability = grn_names_find(list->column_names, "stability"),
+                  columns = list->column_names->count;
+    grn_entry *order;
+    GRN_NEW(&scratch, order, list->count);
+    for (int64_t i = 0; i < list->count; i++)
+        order[i] = (grn_entry){-(double)grn_key_regulator(list->ends[i]), i};
+    GRN_TRY(grn_sort_descending(pool->ctx, order, list->count));
+    GRN_TRY(grn_regulons_new(pool, regulons));
+    for (int64_t next = 0; next < list->count;) {
+        const char *name = list->regulators->items[(int64_t)-order[next].value], *regulator;
+        const grn_set_name parsed = grn_parse_set_name(name);
+        GRN_TRY(grn_poll(pool->ctx));
+        GRN_TRY(grn_regulator_of_set(&scratch, name, &regulator));
+        GRN_TRY(grn_regulons_begin(*regulons, name, regulator, parsed.label, parsed.sign));
+        for (const int64_t end = grn_tie_end(order, next, list->count); next < end; next++) {
+            const int64_t i = order[next].index;
+            GRN_TRY(grn_regulons_add(*regulons, list->targets->items[grn_key_target(list->ends[i])],
+                                     copysign(list->values[i], list->signs[i]),
+                                     stability >= 0 ? list->columns[i * columns + stability]
+                                                    : (double)NAN));
+        }
+        settle_sign(*regulons, (*regulons)->names->count - 1);
+    }
+    if ((*regulons)->member_count == 0)
+        return GRN_FAIL(pool->ctx, GRN_ERROR_DATA, "the regulons have no members");
+    return grn_regulons_finish(*regulons);
+}
+
+grn_status grn_regulons_of_enrichments(grn_pool *pool, const grn_enrichments *found,
+                                       grn_regulons **regulons)
+{
+    GRN_SCRATCH(scratch, pool->ctx);
+    grn_entry *order;
+    GRN_NEW(&scratch, order, found->count);
+    for (int64_t i = 0; i < found->count; i++)
+        order[i] = (grn_entry){-(double)found->rows[i].regulon, i};
+    GRN_TRY(grn_sort_descending(pool->ctx, order, found->count));
+    GRN_TRY(grn_regulons_new(pool, regulons));
+    for (int64_t i = 0; i < found->count; i++) {
+        const grn_enrichment *row = &found->rows[order[i].index];
+        GRN_TRY(grn_poll(pool->ctx));
+        if (row->regulon == (*regulons)->names->count)
+            GRN_TRY(grn_regulons_begin(*regulons, found->regulons->items[row->regulon],
+                                       row->regulator, NULL, row->sign));
+        for (int64_t m = row->first; m < row->first + row->count; m++)
+            GRN_TRY(grn_regulons_add(*regulons, found->genes->items[found->members[m].gene],
+                                     found->members[m].weight, found->members[m].stability));
+    }
+    GRN_TRY(grn_pool_hold(&(*regulons)->object.pool, found));
+    (*regulons)->enrichments = found;
+    return grn_regulons_finish(*regulons);
 }
 
 grn_status grn_network_of_regulons(grn_pool *pool, const grn_regulons *regulons,
                                    grn_network **network)
 {
     GRN_SCRATCH(scratch, pool->ctx);
-    const bool stabilities = has_stabilities(regulons);
+    const bool stabilities = grn_has_stabilities(regulons);
     grn_listing list;
     GRN_TRY(grn_listing_start(&scratch, &list));
     if (stabilities)
