@@ -93,6 +93,7 @@ typedef struct grn_job grn_job;
 typedef struct grn_model grn_model;
 typedef struct grn_network grn_network;
 typedef struct grn_options grn_options;
+typedef struct grn_pruner grn_pruner;
 typedef struct grn_ranker grn_ranker;
 typedef struct grn_reader grn_reader;
 typedef struct grn_regulon_rule grn_regulon_rule;

@@ -15,6 +15,7 @@
 #include <grn/model.h>
 #include <grn/network.h>
 #include <grn/options.h>
+#include <grn/pruner.h>
 #include <grn/ranker.h>
 #include <grn/reader.h>
 #include <grn/regulon_rule.h>

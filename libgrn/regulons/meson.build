@@ -1,5 +1,12 @@
 sources += files(
+  'edge_signs.c',
   'matching.c',
+  'motifs/annotations.c',
+  'motifs/database.c',
+  'motifs/pruner.c',
+  'motifs/recovery.c',
+  'motifs/search.c',
   'rule.c',
+  'scenic.c',
   'stable.c',
 )

@@ -10,7 +10,8 @@ struct grn_regulon_rule {
     grn_options *options;
 };
 
-static const grn_regulon_method *const RULES[] = {&grn_regulon_rule_stable};
+static const grn_regulon_method *const RULES[] = {&grn_regulon_rule_stable,
+                                                  &grn_regulon_rule_scenic};
 
 const char *grn_regulon_rule_list(int64_t index)
 {

@@ -25,6 +25,10 @@ const flag_spec FLAGS[FLAG_COUNT] = {
                            .help = "which challenge's way of scoring (default dream4)"},
     [FLAG_NETWORK] = {"network", "FILE", .help = "simulate this network instead of a random one"},
     [FLAG_REGULONS] = {"network", "FILE", .help = "the regulons, or any network"},
+    [FLAG_MOTIFS] = {"motifs", "FILE",
+                     .help = "prune by this cisTarget database of rankings; may be repeated"},
+    [FLAG_ANNOTATIONS] = {"annotations", "FILE",
+                          .help = "the table that links those motifs to regulators"},
     [FLAG_REGULATORS] = {"regulators", "FILE", .help = "only these genes are regulators"},
     [FLAG_TARGETS] = {"targets", "FILE", .help = "only these genes are targets"},
     [FLAG_SAMPLES] = {"samples", "FILE",
@@ -210,6 +214,8 @@ static void take_flag(invocation *call, flag which, char *argument)
         add_word(which == FLAG_WHERE ? &call->conditions : &call->covariates, argument);
     if (which == FLAG_PRIOR)
         add_word(&call->priors, argument);
+    if (which == FLAG_MOTIFS)
+        add_word(&call->databases, argument);
     if (which != FLAG_SET)
         return;
     char *equals = strchr(argument, '=');

@@ -23,6 +23,8 @@ typedef enum {
     FLAG_SCORING_RULE,
     FLAG_NETWORK,
     FLAG_REGULONS,
+    FLAG_MOTIFS,
+    FLAG_ANNOTATIONS,
     FLAG_REGULATORS,
     FLAG_TARGETS,
     FLAG_SAMPLES,
@@ -132,6 +134,7 @@ extern const flag_spec FLAGS[FLAG_COUNT];
 #define TAKES_SCORER_OPTIONS                                                                       \
     (TAKES(SCORING_RULE) | TAKES(UNDIRECTED) | TAKES(ALL_PAIRS) | TAKES(THRESHOLD))
 #define TAKES_SCORING (TAKES_SCORER_OPTIONS | TAKES(GOLD) | TAKES(EXCLUDE))
+#define TAKES_MOTIFS (TAKES(MOTIFS) | TAKES(ANNOTATIONS))
 #define TAKES_RUN (TAKES(SEED) | TAKES(THREADS) | TAKES(MEMORY))
 #define TAKES_NETWORK_OUTPUT (TAKES(FORMAT) | TAKES(TOP) | TAKES(OUTPUT))
 
@@ -177,6 +180,7 @@ struct invocation {
     setting *settings;              /* from --set */
     int setting_count;
     word_list conditions, covariates, priors; /* each --where, --adjust and --prior */
+    word_list databases;                      /* each --motifs */
     const char *const *operands;
     int operand_count;
 };
@@ -264,6 +268,7 @@ DEFINE_OWN(grouping)
 DEFINE_OWN(job)
 DEFINE_OWN(model)
 DEFINE_OWN(network)
+DEFINE_OWN(pruner)
 DEFINE_OWN(ranker)
 DEFINE_OWN(reader)
 DEFINE_OWN(regulon_rule)
@@ -310,6 +315,14 @@ grn_network *read_network(const invocation *call, const char *path, const grn_da
 const grn_regulons *read_regulons(const invocation *call, const grn_dataset *data); /* --network */
 const grn_gene_list *read_gene_list(const invocation *call, flag which, const grn_dataset *data,
                                     const grn_network *other);
+
+/* regulons.c. make_pruner() checks the flags of TAKES_MOTIFS, and takes each --set that is the
+ * pruner's; without --motifs it gives NULL. prune() reads the files, and so is called once; given
+ * NULL, it gives the modules back. */
+grn_pruner *new_pruner(grn_context *ctx);
+grn_pruner *make_pruner(const invocation *call);
+bool is_pruner_setting(grn_pruner *pruner, const char *name);
+const grn_regulons *prune(const invocation *call, grn_pruner *pruner, const grn_regulons *modules);
 
 /* outputs.c. Call the checks before the work starts. */
 void check_outputs(const invocation *call);

@@ -7,7 +7,8 @@
 extern const char completion_script[];
 
 /* The flags that choose whose options --set takes. */
-static const flag CHOOSERS[] = {FLAG_METHOD, FLAG_METHODS, FLAG_RULE, FLAG_GENERATOR};
+static const flag CHOOSERS[] = {FLAG_METHOD, FLAG_METHODS, FLAG_RULE, FLAG_REGULON_RULE,
+                                FLAG_GENERATOR};
 
 static void print_entry(const char *key, const char *words)
 {
@@ -63,6 +64,12 @@ static void print_settings(grn_context *ctx, flag chooser, const char *name)
         check(grn_combiner_new(ctx, name, &combiner));
         own_combiner(combiner);
         add_settings(&words, grn_combiner_options(combiner), true);
+    } else if (chooser == FLAG_REGULON_RULE) {
+        grn_regulon_rule *rule;
+        check(grn_regulon_rule_new(ctx, name, &rule));
+        own_regulon_rule(rule);
+        add_settings(&words, grn_regulon_rule_options(rule), true);
+        add_settings(&words, grn_pruner_options(new_pruner(ctx)), true);
     } else {
         grn_simulator *simulator;
         check(grn_simulator_new(ctx, name, &simulator));

@@ -27,6 +27,7 @@ command_library = static_library(
     'compare.c',
     'completion.c',
     'devices.c',
+    'feather.c',
     'filter.c',
     'guard.c',
     'help.c',
@@ -55,6 +56,7 @@ command_library = static_library(
     'words.c',
   ),
   embedded,
+  c_args: '-DFEATHER_READER="@0@"'.format(get_option('prefix') / feather_folder / 'grn-feather'),
   dependencies: command_deps,
 )
 

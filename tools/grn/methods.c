@@ -61,6 +61,18 @@ static void describe_regulon_rule(grn_context *ctx, const char *name)
     print_options(grn_regulon_rule_options(rule));
 }
 
+static const char *pruner_list(int64_t index)
+{
+    return index == 0 ? "motifs" : NULL;
+}
+
+static void describe_pruner(grn_context *ctx, const char *name)
+{
+    (void)name;
+    printf("cisTarget: the targets in the leading edges of a regulator's enriched motifs.\n");
+    print_options(grn_pruner_options(new_pruner(ctx)));
+}
+
 static void describe_preparation(grn_context *ctx, const char *name)
 {
     (void)ctx;
@@ -77,6 +89,7 @@ static const struct {
     {"Rankers (grn infer --method)", grn_ranker_list, describe_ranker},
     {"Combiners (grn combine --rule)", grn_combiner_list, describe_combiner},
     {"Regulon rules (grn regulons --rule)", grn_regulon_rule_list, describe_regulon_rule},
+    {"Pruning (grn regulons --motifs)", pruner_list, describe_pruner},
     {"Generators (grn simulate --generator)", grn_simulator_list, describe_generator},
     {"Preparations (--prepare)", grn_preparation_list, describe_preparation},
 };
@@ -112,7 +125,7 @@ static void run(const invocation *call)
 const subcommand methods_command = {
     .name = "methods",
     .usage = "[NAME]",
-    .summary = "Lists the rankers, combiners, generators and preparations.",
+    .summary = "Lists the rankers and all other methods, with their options.",
     .details = "Each comes with its options, their defaults and their ranges.",
     .examples = {{"grn methods inferelator", "What --set takes for one method."}},
     .max_operands = 1,

@@ -1,31 +1,101 @@
+#include <stdlib.h>
+#include <strings.h>
+
 #include "command.h"
+#include "feather.h"
+
+bool is_pruner_setting(grn_pruner *pruner, const char *name)
+{
+    const grn_options *options = grn_pruner_options(pruner);
+    for (int64_t i = 0; i < grn_options_count(options); i++)
+        if (strcasecmp(name, grn_options_name(options, i)) == 0)
+            return true;
+    return false;
+}
+
+grn_pruner *new_pruner(grn_context *ctx)
+{
+    grn_pruner *pruner;
+    check(grn_pruner_new(ctx, &pruner));
+    own_pruner(pruner);
+    return pruner;
+}
+
+grn_pruner *make_pruner(const invocation *call)
+{
+    if (!call->values[FLAG_MOTIFS] != !call->values[FLAG_ANNOTATIONS])
+        fail(EXIT_USAGE, "--motifs and --annotations go together: a database of rankings, and the "
+                         "table that links its motifs to regulators");
+    if (!call->values[FLAG_MOTIFS])
+        return NULL;
+    require_feather_reader();
+    grn_pruner *pruner = new_pruner(call->ctx);
+    for (const setting *next = call->settings; next < call->settings + call->setting_count; next++)
+        if (is_pruner_setting(pruner, next->name))
+            check(grn_options_set_text(grn_pruner_options(pruner), next->name, next->value));
+    for (int64_t i = 0; i < call->databases.count; i++)
+        protect(call, call->databases.items[i]);
+    return pruner;
+}
+
+const grn_regulons *prune(const invocation *call, grn_pruner *pruner, const grn_regulons *modules)
+{
+    grn_regulons *regulons;
+    if (!pruner)
+        return modules;
+    check(grn_pruner_read_annotations(pruner, call->values[FLAG_ANNOTATIONS]));
+    for (int64_t i = 0; i < call->databases.count; i++)
+        add_feather_database(call->ctx, call->databases.items[i], pruner);
+    check(grn_pruner_run(pruner, modules, &regulons));
+    own_regulons(regulons);
+    return regulons;
+}
+
+static const grn_regulon_rule *make_rule(const invocation *call)
+{
+    const bool prunes = call->values[FLAG_MOTIFS];
+    grn_pruner *pruner = new_pruner(call->ctx);
+    grn_regulon_rule *rule;
+    check(grn_regulon_rule_new(
+        call->ctx, value_or(call, FLAG_REGULON_RULE, prunes ? "scenic" : "stable"), &rule));
+    own_regulon_rule(rule);
+    for (const setting *next = call->settings; next < call->settings + call->setting_count; next++)
+        if (!is_pruner_setting(pruner, next->name))
+            check(grn_options_set_text(grn_regulon_rule_options(rule), next->name, next->value));
+        else if (!prunes)
+            fail(EXIT_USAGE, "%s is an option of motif pruning, and needs --motifs", next->name);
+    return rule;
+}
 
 static void run(const invocation *call)
 {
-    grn_regulon_rule *rule;
+    const char *format = value_of(call, FLAG_REGULON_FORMAT);
     grn_regulons *regulons;
     choice_of(call, FLAG_REGULON_FORMAT, "format");
-    check(grn_regulon_rule_new(call->ctx, value_or(call, FLAG_REGULON_RULE, "stable"), &rule));
-    own_regulon_rule(rule);
-    apply_settings(call, grn_regulon_rule_options(rule));
+    grn_pruner *pruner = make_pruner(call);
+    const grn_regulon_rule *rule = make_rule(call);
     check_outputs(call);
     const grn_dataset *data = read_dataset_at(call, call->operands[1]);
     check(grn_regulon_rule_run(rule, read_network(call, call->operands[0], data, NULL), data,
                                &regulons));
     own_regulons(regulons);
-    check(grn_regulons_write(regulons, value_or(call, FLAG_OUTPUT, "-"),
-                             value_of(call, FLAG_REGULON_FORMAT)));
+    check(grn_regulons_write(prune(call, pruner, regulons), value_or(call, FLAG_OUTPUT, "-"),
+                             format));
 }
 
 const subcommand regulons_command = {
     .name = "regulons",
     .usage = "[OPTION]... NETWORK INPUT",
     .summary = "Chooses each regulator's targets among the edges of a network.",
-    .details = "INPUT is the expression from which NETWORK was inferred.",
-    .examples = {{"grn regulons -o regulons.tsv net.tsv data",
-                  "Signed regulons, as decoupler's table."}},
+    .details = "INPUT is the expression from which NETWORK was inferred. With --motifs and "
+               "--annotations, only targets that a regulator's motifs support are kept, as by "
+               "pyscenic ctx; grn methods motifs lists the options of that. A .gmt is written as "
+               "GMT, a .csv of pruned regulons as pySCENIC's table, and any other file as "
+               "decoupler's table.",
+    .examples = {{"grn regulons --rule scenic --set min-size=2 -o modules.gmt net.tsv experiment",
+                  "SCENIC's modules, however small."}},
     .flags = (TAKES_INPUT & ~(TAKES(BY) | TAKES(PRIOR))) | TAKES(REGULON_RULE) | TAKES(SET) |
-             TAKES(REGULON_FORMAT) | TAKES(OUTPUT) | TAKES_RUN,
+             TAKES_MOTIFS | TAKES(REGULON_FORMAT) | TAKES(OUTPUT) | TAKES_RUN,
     .min_operands = 2,
     .max_operands = 2,
     .run = run,
