@@ -13,6 +13,7 @@ import pandas as pd
 import peer
 from harness import Setup, report, seconds
 from library import Library
+from motif_jobs import bench_modules, bench_pruning
 from pairwise_jobs import bench_aracne, bench_estimators, bench_keller
 from perceptron_jobs import bench_regnann
 from reading_jobs import bench_reading
@@ -133,6 +134,8 @@ JOBS = {
     "reading": bench_reading,
     "writing": bench_writing,
     "combining": bench_combining,
+    "modules": bench_modules,
+    "pruning": bench_pruning,
     "regnann": bench_regnann,
     "estimators": bench_estimators,
     "aracne": bench_aracne,

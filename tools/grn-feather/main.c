@@ -91,9 +91,11 @@ static layout find_layout(GArrowSchema *schema)
     return found;
 }
 
-/* A column in one piece, whatever the number of record batches. */
-static GArrowArray *column_of(GArrowTable *table, gint column)
+/* A column in one piece, whatever the number of record batches. Columns are counted back from the
+ * end, since arrow-glib 9 puts the file's first column before those that were asked for. */
+static GArrowArray *column_of(GArrowTable *table, int64_t from_end)
 {
+    const gint column = (gint)(garrow_table_get_n_columns(table) - from_end);
     g_autoptr(GArrowChunkedArray) chunks = garrow_table_get_column_data(table, column);
     if (garrow_chunked_array_get_n_rows(chunks) == 0)
         fail("there are no motifs");
@@ -108,7 +110,7 @@ static void put_names(GArrowFeatherFileReader *reader, layout *found)
 {
     g_autoptr(GArrowTable) table =
         checked(garrow_feather_file_reader_read_indices(reader, &found->name_column, 1, &error));
-    g_autoptr(GArrowArray) motifs = column_of(table, 0);
+    g_autoptr(GArrowArray) motifs = column_of(table, 1);
     g_autoptr(GString) names = g_string_new(NULL);
     found->header.motifs = garrow_array_get_length(motifs);
     for (gint64 motif = 0; motif < found->header.motifs; motif++) {
@@ -130,8 +132,8 @@ static void put_ranks(GArrowFeatherFileReader *reader, const layout *found, int6
     const rankings_header *header = &found->header;
     g_autoptr(GArrowTable) table = checked(garrow_feather_file_reader_read_indices(
         reader, found->gene_columns + first, (guint)count, &error));
-    for (gint column = 0; column < count; column++) {
-        g_autoptr(GArrowArray) ranks = column_of(table, column);
+    for (int64_t left = count; left > 0; left--) {
+        g_autoptr(GArrowArray) ranks = column_of(table, left);
         gint64 length;
         const void *values =
             header->rank_bytes == sizeof(int16_t)

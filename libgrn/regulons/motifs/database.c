@@ -4,7 +4,7 @@
 
 enum {
     TILE_GENES = 32, /* a unit, whose ranks for one motif fill a cache line if they lie together */
-    HIT_BITS = 32
+    HIT_BITS = 31
 };
 
 static int64_t tile_width(const grn_rankings *database, int64_t tile)
@@ -38,7 +38,7 @@ typedef struct {
     uint32_t *sums; /* by motif: of its ranks, then of their squares, then how many are too large */
 
     const bool *wanted;
-    int32_t near, far;
+    int32_t ranks;
     grn_pool *pool;
     grn_hit_index *index;
 } scan;
@@ -144,75 +144,91 @@ grn_status grn_rankings_check(const grn_rankings *database)
     return GRN_OK;
 }
 
-/* A tile's result is each gene's count of near hits and of all, and then the hits. */
+/* A tile's result is the starts of each gene's bands, and then the hits. */
 enum {
-    TILE_COUNTS = 2 * TILE_GENES
+    GENE_STARTS = GRN_HIT_BANDS + 1,
+    TILE_STARTS = GENE_STARTS * TILE_GENES
 };
 
-/* Every rank is written, and only hits are kept, since a branch here would be a guess. */
+/* Every rank is written and only hits are kept, since a branch here would be a guess. `hits` may
+ * start at or before `ranks`. */
+static uint32_t keep_hits(const scan *job, const uint32_t *ranks, uint32_t *hits)
+{
+    const uint32_t motifs = (uint32_t)job->database->motifs->count, limit = (uint32_t)job->ranks;
+    const int bits = job->index->motif_bits;
+    uint32_t count = 0;
+    for (uint32_t motif = 0; motif < motifs; motif++) {
+        const uint32_t rank = ranks[motif];
+        hits[count] = rank << bits | motif;
+        count += rank < limit;
+    }
+    return count;
+}
+
+static void deal_hits(const grn_hit_index *index, const uint32_t *hits, uint32_t count,
+                      uint32_t *starts, uint32_t *banded)
+{
+    const int shift = index->motif_bits + index->band_bits;
+    for (uint32_t i = 0; i < count; i++)
+        starts[hits[i] >> shift]++;
+    for (int band = 0; band < GRN_HIT_BANDS; band++)
+        starts[band + 1] += starts[band];
+    for (uint32_t i = 0; i < count; i++)
+        banded[--starts[hits[i] >> shift]] = hits[i];
+}
+
 static grn_status index_tile(const void *user, int64_t tile, grn_worker *worker)
 {
     const scan *job = user;
     const int64_t motifs = job->database->motifs->count, width = tile_width(job->database, tile);
-    const int bits = job->index->motif_bits;
-    const uint32_t near = (uint32_t)job->near, far = (uint32_t)job->far;
-    uint32_t counts[TILE_COUNTS] = {0}, *const hits = worker->scratch;
+    uint32_t counts[TILE_GENES] = {0}, *const room = worker->scratch;
     int64_t total = 0;
     fetch_tile(job->database, tile, worker->scratch);
-    for (int64_t gene = 0; gene < width; gene++) {
-        if (!job->wanted[tile * TILE_GENES + gene])
-            continue;
-        const uint32_t *ranks = hits + gene * motifs;
-        uint32_t *own = hits + total, count = 0, near_count = 0;
-        for (uint32_t motif = 0; motif < motifs; motif++) {
-            const uint32_t rank = ranks[motif];
-            own[count] = rank << bits | motif;
-            count += rank < far;
-        }
-        for (uint32_t i = 0; i < count; i++) {
-            const uint32_t hit = own[i];
-            own[i] = own[near_count];
-            own[near_count] = hit;
-            near_count += hit >> bits < near;
-        }
-        counts[2 * gene] = near_count;
-        counts[2 * gene + 1] = count;
-        total += count;
-    }
-    GRN_TRY(grn_worker_resize(worker, (TILE_COUNTS + total) * (int64_t)sizeof *hits));
+    for (int64_t gene = 0; gene < width; total += counts[gene++])
+        if (job->wanted[tile * TILE_GENES + gene])
+            counts[gene] = keep_hits(job, room + gene * motifs, room + total);
+    GRN_TRY(grn_worker_resize(worker, (TILE_STARTS + total) * (int64_t)sizeof *room));
     uint32_t *result = worker->bytes;
-    GRN_COPY(result, counts, TILE_COUNTS);
-    GRN_COPY(result + TILE_COUNTS, hits, total);
+    for (int64_t gene = 0, first = 0; gene < width; first += counts[gene++])
+        deal_hits(job->index, room + first, counts[gene], result + gene * GENE_STARTS,
+                  result + TILE_STARTS + first);
     return GRN_OK;
 }
 
 static grn_status keep_tile(void *user, int64_t tile, const void *bytes, int64_t size)
 {
     const scan *job = user;
-    uint32_t *counts;
-    GRN_NEW(job->pool, counts, size / (int64_t)sizeof *counts);
-    memcpy(counts, bytes, (size_t)size);
-    const uint32_t *hits = counts + TILE_COUNTS;
-    for (int64_t gene = 0; gene < tile_width(job->database, tile); gene++, counts += 2) {
-        job->index->genes[tile * TILE_GENES + gene] =
-            (grn_hits){.items = hits, .near = (int32_t)counts[0], .count = (int32_t)counts[1]};
-        hits += counts[1];
+    uint32_t *starts;
+    GRN_NEW(job->pool, starts, size / (int64_t)sizeof *starts);
+    memcpy(starts, bytes, (size_t)size);
+    const uint32_t *hits = starts + TILE_STARTS;
+    for (int64_t gene = 0; gene < tile_width(job->database, tile); gene++, starts += GENE_STARTS) {
+        job->index->genes[tile * TILE_GENES + gene] = (grn_hits){hits, starts};
+        hits += starts[GRN_HIT_BANDS];
     }
     return GRN_OK;
 }
 
+static int bits_for(int64_t count)
+{
+    int bits = 0;
+    while (INT64_C(1) << bits < count)
+        bits++;
+    return bits;
+}
+
 grn_status grn_index_hits(grn_pool *pool, const grn_rankings *database, const bool *wanted,
-                          int32_t near, int32_t far, grn_hit_index *index)
+                          int32_t ranks, grn_hit_index *index)
 {
     const int64_t motifs = database->motifs->count;
-    scan job = {database, .wanted = wanted, .near = near, .far = far, .pool = pool, .index = index};
-    for (index->motif_bits = 0; INT64_C(1) << index->motif_bits < motifs;)
-        index->motif_bits++;
+    scan job = {database, .wanted = wanted, .ranks = ranks, .pool = pool, .index = index};
+    index->motif_bits = bits_for(motifs);
+    index->band_bits = bits_for(grn_blocks(ranks, GRN_HIT_BANDS));
     const int64_t most = INT64_C(1) << (HIT_BITS - index->motif_bits);
-    if (far > most)
+    if (ranks > most)
         return GRN_FAIL(pool->ctx, GRN_ERROR_LIMIT, "with %lld motifs, max-rank is at most %lld",
                         (long long)motifs, (long long)most);
-    GRN_TRY(grn_check_budget(pool->ctx, "top ranks", motifs, far, sizeof(uint32_t)));
+    GRN_TRY(grn_check_budget(pool->ctx, "top ranks", motifs, ranks, sizeof(uint32_t)));
     GRN_NEW(pool, index->genes, database->genes->count);
     return scan_tiles(
         pool->ctx,

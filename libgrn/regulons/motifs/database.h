@@ -25,22 +25,26 @@ static inline int32_t grn_rank_of(const grn_rankings *database, int64_t motif, i
 /* Fails with GRN_ERROR_DATA and the likely cause unless it is such a database. */
 GRN_MUST_CHECK grn_status grn_rankings_check(const grn_rankings *database);
 
-/* A gene's ranks near the top, each in one number with its motif. Recovery depends on no others,
- * and they are a small part of the database. */
+enum {
+    GRN_HIT_BANDS = 32
+};
+
+/* A gene's hits: its ranks near the top, each in one number with its motif. Recovery depends on no
+ * others. They are in bands of ranks, so that a band of many genes can be sorted within the cache.
+ */
 typedef struct grn_hits {
     const uint32_t *items;
-    int32_t count;
-    int32_t near; /* so many of the first have ranks that count towards an AUC */
+    const uint32_t *starts; /* by band, and one more */
 } grn_hits;
 
 typedef struct grn_hit_index {
     grn_hits *genes;
     int motif_bits; /* the low bits of a hit; the rest are its rank */
+    int band_bits;  /* the low bits of a rank; the rest are its band */
 } grn_hit_index;
 
-/* For the `wanted` genes, the ranks below `far`, with those below `near` first. */
+/* For the `wanted` genes, the ranks below `ranks`. */
 GRN_MUST_CHECK grn_status grn_index_hits(grn_pool *pool, const grn_rankings *database,
-                                         const bool *wanted, int32_t near, int32_t far,
-                                         grn_hit_index *index);
+                                         const bool *wanted, int32_t ranks, grn_hit_index *index);
 
 #endif

@@ -21,7 +21,7 @@ typedef struct grn_recovery_curves {
     double *envelope;       /* by rank: the mean of all motifs' curves, plus two deviations */
 
     double *heights;   /* by motif */
-    int64_t *ends;     /* by rank: the end of its steps */
+    int64_t *ends;     /* by rank within a band: the end of its steps */
     int32_t *arrivals; /* by rank: the place in the set of the gene that one motif has there */
     struct grn_curve_step *steps;
     int64_t step_capacity;

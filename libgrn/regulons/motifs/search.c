@@ -257,8 +257,8 @@ grn_status grn_search_motifs(grn_pool *pool, const grn_motif_search *search,
     GRN_TRY(grn_names_locate(&scratch, search->links->motifs, database->motifs, &job.motifs));
     GRN_TRY(choose_modules(&scratch, &job, wanted));
     GRN_TRY(check_ranks(pool->ctx, &job));
-    GRN_TRY(grn_index_hits(&scratch, database, wanted, job.auc_ranks - 1,
-                           (int32_t)search->criteria.ranks, &job.index));
+    GRN_TRY(
+        grn_index_hits(&scratch, database, wanted, (int32_t)search->criteria.ranks, &job.index));
     GRN_NEW(pool, job.finds, search->module_count);
     *finds = job.finds;
     return grn_execute(pool->ctx, &(grn_stage){.name = "motifs",
