@@ -1,10 +1,11 @@
 sources += files(
+  'cascade_counts.c',
+  'cascade_network.c',
+  'cells.c',
   'ges.c',
   'kinetic.c',
   'kinetics.c',
   'screen.c',
-  'screen_counts.c',
-  'screen_network.c',
   'seeded.c',
   'simulator.c',
   'topology.c',

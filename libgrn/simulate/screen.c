@@ -1,48 +1,69 @@
 /* A pooled CRISPR screen of single cells: its options, and which guides each cell has. */
-#include "simulate/screen.h"
+#include "simulate/cascade.h"
 
 #include "core/poll.h"
 #include "stats/gsl.h"
 
+/* The places of its options. */
+enum {
+    GENES,
+    REGULATORS,
+    PERTURBED,
+    UNMEASURED,
+    LINKS,
+    FEEDBACK,
+    KIND,
+    STRENGTH,
+    GUIDES,
+    CELLS,
+    CONTROLS,
+    EFFICIENCY,
+    SPREAD,
+    DOUBLES,
+    BATCHES,
+    STATES,
+    NOISE,
+    DEPTH,
+    COUNTS
+};
+
 static const grn_option_spec OPTIONS[] = {
-    [GRN_SCREEN_GENES] = {"genes", GRN_OPTION_INT, "300", "2 to 1000000",
-                          "genes, with the regulators"},
-    [GRN_SCREEN_REGULATORS] = {"regulators", GRN_OPTION_INT, "0", "0 to 1000000",
-                               "genes that may regulate others; 0 is a tenth of the genes"},
-    [GRN_SCREEN_PERTURBED] = {"perturbed", GRN_OPTION_INT, "-1", "-1 to 1000000",
-                              "regulators that have guides; -1 is all"},
-    [GRN_SCREEN_UNMEASURED] = {"unmeasured", GRN_OPTION_INT, "0", "0 to 1000000",
-                               "perturbed regulators that are left out of the matrix"},
-    [GRN_SCREEN_LINKS] = {"links", GRN_OPTION_REAL, "1.5", "0 to 100",
-                          "the mean number of regulators drawn for a gene"},
-    [GRN_SCREEN_FEEDBACK] = {"feedback", GRN_OPTION_REAL, "0", "0 to 0.5",
-                             "the share of the edges among regulators that close a loop"},
+    [GENES] = {"genes", GRN_OPTION_INT, "300", "2 to 1000000", "genes, with the regulators"},
+    [REGULATORS] = {"regulators", GRN_OPTION_INT, "0", "0 to 1000000",
+                    "genes that may regulate others; 0 is a tenth of the genes"},
+    [PERTURBED] = {"perturbed", GRN_OPTION_INT, "-1", "-1 to 1000000",
+                   "regulators that have guides; -1 is all"},
+    [UNMEASURED] = {"unmeasured", GRN_OPTION_INT, "0", "0 to 1000000",
+                    "perturbed regulators that are left out of the matrix"},
+    [LINKS] = {"links", GRN_OPTION_REAL, "1.5", "0 to 100",
+               "the mean number of regulators drawn for a gene"},
+    [FEEDBACK] = {"feedback", GRN_OPTION_REAL, "0", "0 to 0.5",
+                  "the share of the edges among regulators that close a loop"},
     /* In the order of grn_perturbation. */
-    [GRN_SCREEN_KIND] = {"kind", GRN_OPTION_CHOICE, "knockdown",
-                         "knockout|knockdown|overexpression", "what a guide does to its gene"},
-    [GRN_SCREEN_STRENGTH] = {"strength", GRN_OPTION_REAL, "5", "1 to 1000",
-                             "the factor by which that changes the gene's activity"},
-    [GRN_SCREEN_GUIDES] = {"guides", GRN_OPTION_INT, "3", "1 to 1000",
-                           "guides for each perturbed gene"},
-    [GRN_SCREEN_CELLS] = {"cells", GRN_OPTION_INT, "50", "1 to 1000000", "cells for each guide"},
-    [GRN_SCREEN_CONTROLS] = {"controls", GRN_OPTION_INT, "20", "0 to 1000000",
-                             "control guides, which target no gene"},
-    [GRN_SCREEN_EFFICIENCY] = {"efficiency", GRN_OPTION_REAL, "0.75", "0 to 1",
-                               "the share of cells that respond to their guide"},
-    [GRN_SCREEN_SPREAD] = {"spread", GRN_OPTION_REAL, "0.5", "0 to 1",
-                           "0 makes guides equally efficient, and 1 makes each perfect or dead"},
-    [GRN_SCREEN_DOUBLES] = {"doubles", GRN_OPTION_REAL, "0", "0 to 1",
-                            "the share of targeted cells with a second guide, for another gene"},
-    [GRN_SCREEN_BATCHES] = {"batches", GRN_OPTION_INT, "2", "1 to 1000",
-                            "batches, each of which shifts every gene"},
-    [GRN_SCREEN_STATES] = {"states", GRN_OPTION_INT, "4", "0 to 100",
-                           "latent cell states, which make genes covary without an edge"},
-    [GRN_SCREEN_NOISE] = {"noise", GRN_OPTION_REAL, "0.2", "0 to 2",
-                          "the standard deviation of a gene's own noise, in its log level"},
-    [GRN_SCREEN_DEPTH] = {"depth", GRN_OPTION_REAL, "0.4", "0 to 2",
-                          "the standard deviation of the log of a cell's sequencing depth"},
-    [GRN_SCREEN_COUNTS] = {"counts", GRN_OPTION_REAL, "1.5", "0.001 to 10000",
-                           "a gene's mean count in a cell; 0.1 leaves about 10% above 0"},
+    [KIND] = {"kind", GRN_OPTION_CHOICE, "knockdown", "knockout|knockdown|overexpression",
+              "what a guide does to its gene"},
+    [STRENGTH] = {"strength", GRN_OPTION_REAL, "5", "1 to 1000",
+                  "the factor by which that changes the gene's activity"},
+    [GUIDES] = {"guides", GRN_OPTION_INT, "3", "1 to 1000", "guides for each perturbed gene"},
+    [CELLS] = {"cells", GRN_OPTION_INT, "50", "1 to 1000000", "cells for each guide"},
+    [CONTROLS] = {"controls", GRN_OPTION_INT, "20", "0 to 1000000",
+                  "control guides, which target no gene"},
+    [EFFICIENCY] = {"efficiency", GRN_OPTION_REAL, "0.75", "0 to 1",
+                    "the share of cells that respond to their guide"},
+    [SPREAD] = {"spread", GRN_OPTION_REAL, "0.5", "0 to 1",
+                "0 makes guides equally efficient, and 1 makes each perfect or dead"},
+    [DOUBLES] = {"doubles", GRN_OPTION_REAL, "0", "0 to 1",
+                 "the share of targeted cells with a second guide, for another gene"},
+    [BATCHES] = {"batches", GRN_OPTION_INT, "2", "1 to 1000",
+                 "batches, each of which shifts every gene"},
+    [STATES] = {"states", GRN_OPTION_INT, "4", "0 to 100",
+                "latent cell states, which make genes covary without an edge"},
+    [NOISE] = {"noise", GRN_OPTION_REAL, "0.2", "0 to 2",
+               "the standard deviation of a gene's own noise, in its log level"},
+    [DEPTH] = {"depth", GRN_OPTION_REAL, "0.4", "0 to 2",
+               "the standard deviation of the log of a cell's sequencing depth"},
+    [COUNTS] = {"counts", GRN_OPTION_REAL, "1.5", "0.001 to 10000",
+                "a gene's mean count in a cell; 0.1 leaves about 10% above 0"},
     {0},
 };
 
@@ -54,7 +75,7 @@ enum {
 typedef struct {
     grn_pool *pool;
     const grn_options *options;
-    grn_screen_roles roles;
+    grn_cascade_roles roles;
     int64_t per_gene, targeting;
     double *weaknesses; /* by targeting guide: a standard normal draw */
     grn_random random;
@@ -88,11 +109,10 @@ static grn_status make_guides(library *screen, int64_t count)
 /* A Gaussian copula: `spread` is the correlation between two cells of one guide. */
 static bool responds(library *screen, int64_t guide)
 {
-    const double spread = grn_option_real(screen->options, GRN_SCREEN_SPREAD);
+    const double spread = grn_option_real(screen->options, SPREAD);
     const double resistance = grn_random_normal(
         &screen->random, sqrt(spread) * screen->weaknesses[guide], sqrt(1 - spread));
-    return erfc(-resistance / sqrt(2)) / 2 <
-           grn_option_real(screen->options, GRN_SCREEN_EFFICIENCY);
+    return erfc(-resistance / sqrt(2)) / 2 < grn_option_real(screen->options, EFFICIENCY);
 }
 
 static grn_status add_guide(library *screen, int64_t cell, int64_t guide)
@@ -100,8 +120,7 @@ static grn_status add_guide(library *screen, int64_t cell, int64_t guide)
     const int64_t gene = gene_of(screen, guide);
     grn_sample *info = &screen->data->sample_info[cell];
     GRN_TRY(grn_dataset_add_perturbation(
-        screen->data, cell, (grn_perturbation)grn_option_int(screen->options, GRN_SCREEN_KIND),
-        gene));
+        screen->data, cell, (grn_perturbation)grn_option_int(screen->options, KIND), gene));
     info->perturbed[info->perturbed_count - 1].guide = guide;
     if (responds(screen, guide))
         screen->cells[cell].hits[screen->cells[cell].hit_count++] = gene;
@@ -119,7 +138,7 @@ static grn_status infect(library *screen, int64_t cell, int64_t guide)
     GRN_TRY(add_guide(screen, cell, guide));
     const int64_t others = screen->targeting - screen->per_gene;
     if (others == 0 ||
-        grn_random_uniform(&screen->random) >= grn_option_real(screen->options, GRN_SCREEN_DOUBLES))
+        grn_random_uniform(&screen->random) >= grn_option_real(screen->options, DOUBLES))
         return GRN_OK;
     const int64_t next_gene = (guide / screen->per_gene + 1) * screen->per_gene;
     const int64_t second =
@@ -138,8 +157,8 @@ static grn_status deal_cells(library *screen)
     grn_names *batch_names;
     const char **batches;
     double *hits;
-    GRN_TRY(grn_names_from(screen->pool, NULL, grn_option_int(screen->options, GRN_SCREEN_BATCHES),
-                           "batch", &batch_names));
+    GRN_TRY(grn_names_from(screen->pool, NULL, grn_option_int(screen->options, BATCHES), "batch",
+                           &batch_names));
     GRN_NEW(screen->pool, screen->cells, count);
     GRN_NEW(screen->pool, screen->labels, count);
     GRN_NEW(screen->pool, order, count);
@@ -158,31 +177,42 @@ static grn_status deal_cells(library *screen)
     return grn_dataset_set_numeric_annotation(data, GRN_AXIS_SAMPLES, "responses", hits);
 }
 
-static grn_status choose_genes(const library *screen)
+static grn_cascade model_of(const grn_options *options)
 {
-    grn_dataset *data = screen->data;
-    const char **names;
-    GRN_NEW(screen->pool, names, screen->roles.regulator_count);
-    for (int64_t i = 0; i < screen->roles.regulator_count; i++)
-        names[i] = data->genes->items[screen->roles.regulators[i]];
-    GRN_TRY(grn_dataset_set_regulators(data, names, screen->roles.regulator_count));
-    return data->unmeasured ? grn_dataset_set_targets(data, data->genes->items,
-                                                      data->genes->count - data->unmeasured)
-                            : GRN_OK;
+    return (grn_cascade){.genes = grn_option_int(options, GENES),
+                         .regulators = grn_option_int(options, REGULATORS),
+                         .perturbed = grn_option_int(options, PERTURBED),
+                         .unmeasured = grn_option_int(options, UNMEASURED),
+                         .batches = grn_option_int(options, BATCHES),
+                         .states = grn_option_int(options, STATES),
+                         .links = grn_option_real(options, LINKS),
+                         .feedback = grn_option_real(options, FEEDBACK),
+                         .strength = grn_option_real(options, STRENGTH),
+                         .noise = grn_option_real(options, NOISE),
+                         .depth = grn_option_real(options, DEPTH),
+                         .counts = grn_option_real(options, COUNTS),
+                         .kind = (grn_perturbation)grn_option_int(options, KIND)};
+}
+
+static grn_status draw_network(grn_pool *pool, const grn_options *options, grn_network **truth)
+{
+    const grn_cascade model = model_of(options);
+    return grn_cascade_draw_network(pool, &model, truth);
 }
 
 static grn_status run_screen(grn_pool *pool, const grn_options *options, grn_network *truth,
                              grn_dataset **dataset)
 {
+    const grn_cascade model = model_of(options);
     library screen = {
         .pool = pool,
         .options = options,
-        .per_gene = grn_option_int(options, GRN_SCREEN_GUIDES),
+        .per_gene = grn_option_int(options, GUIDES),
         .random = grn_random_stream(pool->ctx->settings.seed, GRN_STREAM_PERTURBED_GENES, 1)};
-    GRN_TRY(grn_screen_draw_roles(pool, options, &screen.roles));
+    GRN_TRY(grn_cascade_draw_roles(pool, &model, &screen.roles));
     screen.targeting = screen.roles.perturbed_count * screen.per_gene;
-    const int64_t guides = screen.targeting + grn_option_int(options, GRN_SCREEN_CONTROLS),
-                  each = grn_option_int(options, GRN_SCREEN_CELLS);
+    const int64_t guides = screen.targeting + grn_option_int(options, CONTROLS),
+                  each = grn_option_int(options, CELLS);
     if (guides == 0 || guides * each > INT32_MAX)
         return GRN_FAIL(pool->ctx, GRN_ERROR_OPTION,
                         "the options ask for %lld cells, and a screen has from 1 to %d",
@@ -192,21 +222,22 @@ static grn_status run_screen(grn_pool *pool, const grn_options *options, grn_net
     grn_names *cells, *measured;
     GRN_TRY(grn_names_from(pool, NULL, guides * each, "cell", &cells));
     GRN_TRY(grn_dataset_new(pool, truth->targets, cells, &screen.data));
-    screen.data->unmeasured = grn_option_int(options, GRN_SCREEN_UNMEASURED);
+    screen.data->unmeasured = grn_option_int(options, UNMEASURED);
     GRN_TRY(grn_names_from(&screen.data->object.pool, truth->targets->items,
                            truth->targets->count - screen.data->unmeasured, NULL, &measured));
     screen.data->measured = measured;
     GRN_TRY(make_guides(&screen, guides));
     GRN_TRY(deal_cells(&screen));
-    GRN_TRY(grn_screen_draw_counts(options, truth, &screen.roles, screen.cells, screen.data));
+    GRN_TRY(grn_cascade_draw_counts(&model, truth, &screen.roles, screen.cells, screen.data));
     *dataset = screen.data;
-    return choose_genes(&screen);
+    return model.unmeasured ? grn_dataset_set_targets(screen.data, measured->items, measured->count)
+                            : GRN_OK;
 }
 
 const grn_generator grn_generator_screen = {
     .name = "screen",
     .summary = "A pooled CRISPR screen of single cells, as sparse counts.",
     .options = OPTIONS,
-    .own_network = grn_screen_draw_network,
+    .own_network = draw_network,
     .run = run_screen,
 };

@@ -3,8 +3,8 @@
 #include "core/text.h"
 
 static const grn_generator *const GENERATORS[] = {&grn_generator_kinetic, &grn_generator_ges,
-                                                  &grn_generator_slc, &grn_generator_toy,
-                                                  &grn_generator_screen};
+                                                  &grn_generator_slc,     &grn_generator_toy,
+                                                  &grn_generator_screen,  &grn_generator_cells};
 
 struct grn_simulator {
     grn_object object;

@@ -23,7 +23,7 @@ typedef struct grn_generator {
 } grn_generator;
 
 extern const grn_generator grn_generator_kinetic, grn_generator_ges, grn_generator_slc,
-    grn_generator_toy, grn_generator_screen;
+    grn_generator_toy, grn_generator_screen, grn_generator_cells;
 
 /* clang-format off */
 #define GRN_SAMPLES_OPTION {"samples", GRN_OPTION_INT, "200", "1 to 10000000", "steady states"}

@@ -189,7 +189,11 @@ static void run_simulator(const char *generator)
     for (int64_t i = 0; i < grn_options_count(options); i++)
         if (strstr("genes samples series points cells controls", grn_options_name(options, i)))
             STEP(grn_options_set_int(options, grn_options_name(options, i), 3));
-    for (int given = 0; given < (strstr("toy screen", generator) ? 1 : 2); given++) {
+    if (strcmp(generator, "cells") == 0) {
+        STEP(grn_options_set_int(options, "regulators", 2));
+        STEP(grn_options_set_int(options, "markers", 0));
+    }
+    for (int given = 0; given < (strstr("toy screen cells", generator) ? 1 : 2); given++) {
         const grn_network *topology = given ? small_network() : NULL;
         grn_network *truth = NULL;
         MAKE(dataset, data, grn_simulator_run(simulator, topology, &data, &truth));

@@ -1,7 +1,7 @@
-/* The network of a simulated screen: a cascade of regulators, with feedback, and their targets. */
+/* The network of simulated cells: a cascade of regulators, with feedback, and their targets. */
 #include "core/poll.h"
+#include "simulate/cascade.h"
 #include "simulate/poisson.h"
-#include "simulate/screen.h"
 
 static const double LEAST_WEIGHT = 0.4, GREATEST_WEIGHT = 0.9, REPRESSION = 0.3;
 /* The most that the sizes of the weights into a regulator add up to. Being below 1, it makes the
@@ -20,13 +20,11 @@ static grn_status check_at_most(grn_context *ctx, const char *option, int64_t co
                                     option, (long long)count, (long long)most, what);
 }
 
-grn_status grn_screen_draw_roles(grn_pool *pool, const grn_options *options,
-                                 grn_screen_roles *roles)
+grn_status grn_cascade_draw_roles(grn_pool *pool, const grn_cascade *model,
+                                  grn_cascade_roles *roles)
 {
-    const int64_t genes = grn_option_int(options, GRN_SCREEN_GENES),
-                  unmeasured = grn_option_int(options, GRN_SCREEN_UNMEASURED);
-    int64_t regulators = grn_option_int(options, GRN_SCREEN_REGULATORS),
-            perturbed = grn_option_int(options, GRN_SCREEN_PERTURBED), *order;
+    const int64_t genes = model->genes, unmeasured = model->unmeasured;
+    int64_t regulators = model->regulators, perturbed = model->perturbed, *order;
     regulators = regulators > 0 ? regulators : grn_blocks(genes, GENES_PER_REGULATOR);
     perturbed = perturbed >= 0 ? perturbed : regulators;
     GRN_TRY(check_at_most(pool->ctx, "regulators", regulators, "genes", genes));
@@ -35,7 +33,7 @@ grn_status grn_screen_draw_roles(grn_pool *pool, const grn_options *options,
     if (unmeasured == genes)
         return GRN_FAIL(pool->ctx, GRN_ERROR_OPTION, "the options leave no gene measured");
 
-    *roles = (grn_screen_roles){.regulator_count = regulators, .perturbed_count = perturbed};
+    *roles = (grn_cascade_roles){.regulator_count = regulators, .perturbed_count = perturbed};
     GRN_NEW(pool, roles->regulators, genes);
     GRN_NEW(pool, roles->cascade, regulators);
     GRN_NEW(pool, roles->ranks, genes);
@@ -57,7 +55,7 @@ grn_status grn_screen_draw_roles(grn_pool *pool, const grn_options *options,
 
 typedef struct {
     grn_pool *pool;
-    const grn_screen_roles *roles;
+    const grn_cascade_roles *roles;
     grn_random random;
     int64_t *keys, count, capacity; /* the edges, which may repeat */
     int64_t *starts;                /* by rank, and one more: its first edge from the cascade */
@@ -97,18 +95,17 @@ static grn_status add_feedback(edge_list *edges)
     return add_edge(edges, grn_key_target(last), ancestor);
 }
 
-static grn_status draw_edges(const grn_options *options, edge_list *edges)
+static grn_status draw_edges(const grn_cascade *model, edge_list *edges)
 {
-    const grn_screen_roles *roles = edges->roles;
-    const double links = grn_option_real(options, GRN_SCREEN_LINKS),
-                 feedback = grn_option_real(options, GRN_SCREEN_FEEDBACK);
+    const grn_cascade_roles *roles = edges->roles;
+    const double links = model->links, feedback = model->feedback;
     GRN_NEW(edges->pool, edges->starts, roles->regulator_count + 1);
     for (int64_t rank = 0; rank < roles->regulator_count; rank++) {
         GRN_TRY(add_regulators(edges, roles->cascade[rank], rank, links));
         edges->starts[rank + 1] = edges->count;
     }
     const int64_t loops = llround((double)edges->count * feedback / (1 - feedback));
-    for (int64_t gene = 0; gene < grn_option_int(options, GRN_SCREEN_GENES); gene++)
+    for (int64_t gene = 0; gene < model->genes; gene++)
         if (roles->ranks[gene] < 0)
             GRN_TRY(add_regulators(edges, gene, roles->regulator_count, links));
     for (int64_t loop = 0; loop < loops; loop++)
@@ -132,19 +129,19 @@ static void weigh_edges(grn_random *random, int64_t target, bool is_regulator, g
         weights[cell] *= truth->signs[cell] * (is_regulator ? fmin(MAX_GAIN / gain, 1) : 1);
 }
 
-grn_status grn_screen_draw_network(grn_pool *pool, const grn_options *options, grn_network **truth)
+grn_status grn_cascade_draw_network(grn_pool *pool, const grn_cascade *model, grn_network **truth)
 {
     GRN_SCRATCH(scratch, pool->ctx);
-    grn_screen_roles roles;
+    grn_cascade_roles roles;
     grn_names *genes;
     double *weights;
-    GRN_TRY(grn_screen_draw_roles(&scratch, options, &roles));
+    GRN_TRY(grn_cascade_draw_roles(&scratch, model, &roles));
     edge_list edges = {.pool = &scratch,
                        .roles = &roles,
                        .random =
                            grn_random_stream(pool->ctx->settings.seed, GRN_STREAM_TOPOLOGY, 0)};
-    GRN_TRY(draw_edges(options, &edges));
-    GRN_TRY(grn_names_from(pool, NULL, grn_option_int(options, GRN_SCREEN_GENES), "G", &genes));
+    GRN_TRY(draw_edges(model, &edges));
+    GRN_TRY(grn_names_from(pool, NULL, model->genes, "G", &genes));
     GRN_TRY(grn_network_new_sparse(pool, genes, genes, edges.keys, edges.count, truth));
     GRN_TRY(grn_network_add_column(*truth, "coefficient", &weights));
     for (int64_t gene = 0; gene < genes->count; gene++)

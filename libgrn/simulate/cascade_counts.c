@@ -1,8 +1,8 @@
-/* The counts of a simulated screen. A unit is a block of cells, which it takes through the cascade
+/* The counts of simulated cells. A unit is a block of cells, which it takes through the cascade
  * together. Its counts wait in four bytes each until the size of every gene is known. */
 #include "exec/executor.h"
+#include "simulate/cascade.h"
 #include "simulate/poisson.h"
-#include "simulate/screen.h"
 
 enum {
     BLOCK = 256, /* a packed count is the count x BLOCK + the cell's place in the block */
@@ -18,7 +18,7 @@ typedef float lanes[BLOCK];
 
 typedef struct {
     const grn_network *truth;
-    const grn_screen_roles *roles;
+    const grn_cascade_roles *roles;
     const grn_simulated_cell *cells;
     int64_t cell_count, measured, batches, states;
     grn_perturbation kind;
@@ -106,9 +106,13 @@ static void start_cells(const count_job *job, cell_block *block)
     GRN_ZERO(block->removed, job->roles->regulator_count);
     for (int64_t rank = 0; rank < job->roles->regulator_count; rank++)
         draw_input(job, block, job->roles->cascade[rank], block->inputs[rank]);
-    for (int64_t cell = 0; cell < block->count; cell++)
+    for (int64_t cell = 0; cell < block->count; cell++) {
+        const float *shifts = block->cells[cell].shifts;
+        for (int64_t rank = 0; shifts && rank < job->roles->regulator_count; rank++)
+            block->inputs[rank][cell] += shifts[rank];
         for (int64_t i = 0; i < block->cells[cell].hit_count; i++)
             perturb(job, block, job->roles->ranks[block->cells[cell].hits[i]], cell);
+    }
 }
 
 /* One Gauss-Seidel pass down the cascade, which is exact without feedback. False once settled. */
@@ -241,9 +245,9 @@ static grn_status draw_genes(count_job *job, double mean_count)
                             sizeof(uint32_t) + sizeof(int32_t) + sizeof(double));
 }
 
-grn_status grn_screen_draw_counts(const grn_options *options, const grn_network *truth,
-                                  const grn_screen_roles *roles, const grn_simulated_cell *cells,
-                                  grn_dataset *data)
+grn_status grn_cascade_draw_counts(const grn_cascade *model, const grn_network *truth,
+                                   const grn_cascade_roles *roles, const grn_simulated_cell *cells,
+                                   grn_dataset *data)
 {
     GRN_SCRATCH(pool, data->object.pool.ctx);
     count_job job = {.truth = truth,
@@ -251,12 +255,12 @@ grn_status grn_screen_draw_counts(const grn_options *options, const grn_network 
                      .cells = cells,
                      .cell_count = data->samples->count,
                      .measured = data->genes->count - data->unmeasured,
-                     .batches = grn_option_int(options, GRN_SCREEN_BATCHES),
-                     .states = grn_option_int(options, GRN_SCREEN_STATES),
-                     .kind = (grn_perturbation)grn_option_int(options, GRN_SCREEN_KIND),
-                     .log_strength = (float)log(grn_option_real(options, GRN_SCREEN_STRENGTH)),
-                     .noise = (float)grn_option_real(options, GRN_SCREEN_NOISE),
-                     .depth = (float)grn_option_real(options, GRN_SCREEN_DEPTH),
+                     .batches = model->batches,
+                     .states = model->states,
+                     .kind = model->kind,
+                     .log_strength = (float)log(model->strength),
+                     .noise = (float)model->noise,
+                     .depth = (float)model->depth,
                      .pool = &pool};
     const grn_stage stage = {.name = "cells",
                              .units = grn_blocks(job.cell_count, BLOCK),
@@ -264,8 +268,13 @@ grn_status grn_screen_draw_counts(const grn_options *options, const grn_network 
                              .prepare = prepare,
                              .compute = compute_block,
                              .absorb = keep_block};
-    GRN_TRY(draw_genes(&job, grn_option_real(options, GRN_SCREEN_COUNTS)));
+    GRN_TRY(draw_genes(&job, model->counts));
     GRN_NEW(&pool, job.blocks, stage.units);
     GRN_TRY(grn_execute(pool.ctx, &stage));
-    return unpack(&job, stage.units, data);
+    GRN_TRY(unpack(&job, stage.units, data));
+    const char **names;
+    GRN_NEW(&pool, names, roles->regulator_count);
+    for (int64_t i = 0; i < roles->regulator_count; i++)
+        names[i] = data->genes->items[roles->regulators[i]];
+    return grn_dataset_set_regulators(data, names, roles->regulator_count);
 }
