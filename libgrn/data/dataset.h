@@ -242,6 +242,21 @@ static inline bool grn_gene_is_measured(const grn_dataset *data, int64_t gene)
     return gene < data->genes->count - data->unmeasured;
 }
 
+static inline bool grn_has_perturbations(const grn_dataset *data)
+{
+    for (int64_t s = 0; s < data->samples->count; s++)
+        if (data->sample_info[s].perturbed_count > 0)
+            return true;
+    return false;
+}
+
+/* Whether neither a list nor an experiment has said which genes are regulators. */
+static inline bool grn_regulators_are_open(const grn_dataset *data)
+{
+    return data->regulators.count == data->genes->count && !data->listed_regulators &&
+           !grn_has_perturbations(data);
+}
+
 static inline bool grn_sample_in_series(const grn_sample *sample)
 {
     return sample->previous >= 0 || sample->followed;

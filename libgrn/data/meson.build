@@ -36,6 +36,7 @@ sources += files(
   'spellings.c',
   'spill.c',
   'subsets.c',
+  'transcription_factors.c',
   'unmeasured.c',
   'values.c',
   'views.c',

@@ -145,12 +145,8 @@ grn_status grn_dataset_narrow_regulators(grn_dataset *dataset)
 {
     GRN_REQUIRE(dataset, dataset->genes);
     GRN_SCRATCH(pool, dataset->object.pool.ctx);
-    bool narrows = dataset->prior_count > 0 && dataset->measured->count > MANY_GENES &&
-                   dataset->regulators.count == dataset->genes->count &&
-                   !dataset->listed_regulators;
-    for (int64_t s = 0; s < dataset->samples->count; s++)
-        narrows &= dataset->sample_info[s].perturbed_count == 0;
-    if (!narrows)
+    if (dataset->prior_count == 0 || dataset->measured->count <= MANY_GENES ||
+        !grn_regulators_are_open(dataset))
         return GRN_OK;
     grn_names *names;
     GRN_TRY(list_named_regulators(&pool, dataset, &names));

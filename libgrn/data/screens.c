@@ -172,14 +172,6 @@ static grn_status take_screen(grn_pool *pool, const grn_dataset *data, grn_pertu
     return grn_perturbing_report(job, view);
 }
 
-static bool has_perturbations(const grn_dataset *data)
-{
-    bool found = false;
-    for (int64_t s = 0; s < data->samples->count; s++)
-        found |= data->sample_info[s].perturbed_count > 0;
-    return found;
-}
-
 grn_status grn_dataset_find_perturbations(const grn_dataset *dataset, const char *const *controls,
                                           int64_t control_count, const char *guide_column,
                                           grn_dataset **view)
@@ -191,7 +183,7 @@ grn_status grn_dataset_find_perturbations(const grn_dataset *dataset, const char
     grn_names *stated;
     grn_dataset *made = NULL;
     GRN_TRY(grn_names_from(&pool, controls, control_count, NULL, &stated));
-    if (!has_perturbations(dataset))
+    if (!grn_has_perturbations(dataset))
         GRN_TRY(choose_column(dataset, stated, &column));
     if (column) {
         GRN_TRY(grn_guide_column_named(&pool, dataset, guide_column, &job.guides));

@@ -1,5 +1,6 @@
 sources += files(
   'matching.c',
   'rule.c',
-  'stable.c',
+  'stable/halves.c',
+  'stable/stable.c',
 )

@@ -203,6 +203,12 @@ grn_status grn_gene_matrix_init(grn_pool *pool, const grn_measurement *measureme
     return weigh_rows(pool->ctx, matrix);
 }
 
+void grn_gene_matrix_residuals(const grn_gene_matrix *matrix, int64_t row, double *variable)
+{
+    expand_row(matrix, row, variable);
+    take_residuals(matrix, variable);
+}
+
 grn_status grn_gene_matrix_expand(grn_context *ctx, const grn_gene_matrix *matrix, float *rows)
 {
     GRN_SCRATCH(pool, ctx);
@@ -210,8 +216,7 @@ grn_status grn_gene_matrix_expand(grn_context *ctx, const grn_gene_matrix *matri
     GRN_NEW(&pool, variable, matrix->rows.samples);
     for (int64_t row = 0; row < matrix->rows.outputs; row++) {
         GRN_TRY(grn_poll(ctx));
-        expand_row(matrix, row, variable);
-        take_residuals(matrix, variable);
+        grn_gene_matrix_residuals(matrix, row, variable);
         for (int64_t s = 0; s < matrix->rows.samples; s++)
             *rows++ = (float)variable[s];
     }

@@ -33,6 +33,9 @@ typedef struct grn_matrix_regulators {
 GRN_MUST_CHECK grn_status grn_gene_matrix_regulators(grn_pool *pool, const grn_gene_matrix *matrix,
                                                      int64_t about, grn_matrix_regulators *listed);
 
+/* One of the vectors below, with a value for each sample. */
+void grn_gene_matrix_residuals(const grn_gene_matrix *matrix, int64_t row, double *variable);
+
 /* Fills [row][sample] with vectors whose products are the correlations, if there is no resample. */
 GRN_MUST_CHECK grn_status grn_gene_matrix_expand(grn_context *ctx, const grn_gene_matrix *matrix,
                                                  float *rows);

@@ -9,5 +9,6 @@ suites += [
   'data/test_screens',
   'data/test_sink',
   'data/test_sparse',
+  'data/test_transcription_factors',
   'data/test_view',
 ]

@@ -9,6 +9,7 @@ further_sources += {
     'allocation/datasets.c',
     'allocation/networks.c',
     'allocation/rankers.c',
+    'allocation/regulon_rules.c',
   ),
 }
 

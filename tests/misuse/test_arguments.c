@@ -168,6 +168,8 @@ static grn_regulon_rule *a_regulon_rule(void)
     grn_regulon_rule *rule = NULL;
     OK(grn_regulon_rule_new(ctx, "stable", &rule));
     OK(grn_options_set_int(grn_regulon_rule_options(rule), "min-size", 1));
+    OK(grn_options_set_int(grn_regulon_rule_options(rule), "min-stability", 0));
+    OK(grn_options_set_int(grn_regulon_rule_options(rule), "fdr", 1));
     return keep(rule);
 }
 

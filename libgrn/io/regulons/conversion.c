@@ -4,26 +4,35 @@
 #include "data/edges.h"
 #include "io/networks/listing.h"
 
-grn_status grn_regulons_of_network(grn_pool *pool, const grn_network *network,
-                                   grn_regulons **regulons)
+grn_status grn_regulons_add_network(grn_regulons *regulons, const grn_network *network,
+                                    const int64_t *order, int64_t fewest)
 {
-    GRN_SCRATCH(scratch, pool->ctx);
+    GRN_SCRATCH(pool, regulons->object.pool.ctx);
     const double *stabilities = grn_network_find_column(network, "stability");
     grn_outgoing edges;
-    GRN_TRY(grn_list_outgoing(&scratch, network, &edges));
-    GRN_TRY(grn_regulons_new(pool, regulons));
-    for (int64_t r = 0; r < network->regulators->count; r++) {
+    GRN_TRY(grn_list_outgoing(&pool, network, &edges));
+    for (int64_t place = 0; place < network->regulators->count; place++) {
+        const int64_t r = order ? order[place] : place;
         const char *name = network->regulators->items[r];
-        GRN_TRY(grn_poll(pool->ctx));
-        if (edges.starts[r] < edges.starts[r + 1])
-            GRN_TRY(grn_regulons_begin(*regulons, name, name, NULL, GRN_SIGN_UNKNOWN));
+        if (edges.starts[r + 1] - edges.starts[r] < fewest)
+            continue;
+        GRN_TRY(grn_poll(pool.ctx));
+        GRN_TRY(grn_regulons_begin(regulons, name, name, NULL, GRN_SIGN_UNKNOWN));
         for (int64_t i = edges.starts[r]; i < edges.starts[r + 1]; i++) {
             const int64_t cell = edges.cells[i];
             GRN_TRY(grn_regulons_add(
-                *regulons, network->targets->items[grn_cell_target(network, cell)],
+                regulons, network->targets->items[grn_cell_target(network, cell)],
                 grn_signed_score(network, cell), stabilities ? stabilities[cell] : (double)NAN));
         }
     }
+    return GRN_OK;
+}
+
+grn_status grn_regulons_of_network(grn_pool *pool, const grn_network *network,
+                                   grn_regulons **regulons)
+{
+    GRN_TRY(grn_regulons_new(pool, regulons));
+    GRN_TRY(grn_regulons_add_network(*regulons, network, NULL, 1));
     if ((*regulons)->names->count == 0)
         return GRN_FAIL(pool->ctx, GRN_ERROR_DATA, "the network has no edges, and so no regulons");
     return grn_regulons_finish(*regulons);

@@ -5,6 +5,12 @@
 #include "data/network.h"
 #include "data/regulons.h"
 
+/* Adds a regulon for each regulator that has so many edges. `order` lists every regulator, or is
+ * NULL for their own order. */
+GRN_MUST_CHECK grn_status grn_regulons_add_network(grn_regulons *regulons,
+                                                   const grn_network *network, const int64_t *order,
+                                                   int64_t fewest);
+
 GRN_MUST_CHECK grn_status grn_regulons_of_network(grn_pool *pool, const grn_network *network,
                                                   grn_regulons **regulons);
 GRN_MUST_CHECK grn_status grn_network_of_regulons(grn_pool *pool, const grn_regulons *regulons,

@@ -48,6 +48,9 @@ grn_network *small_network(void);
 void note_network(const grn_network *network);
 void exhaust_networks(void);
 
+/* regulon_rules.c */
+void exhaust_regulon_rules(void);
+
 /* rankers.c */
 grn_ranker *small_ranker(const char *description);
 void exhaust_rankers(void);

@@ -1,0 +1,3 @@
+suites += [
+  'regulons/test_stable',
+]
