@@ -2,6 +2,7 @@
 #ifndef GRN_GRN_H
 #define GRN_GRN_H
 
+#include <grn/activity.h>
 #include <grn/combiner.h>
 #include <grn/common.h>
 #include <grn/context.h>

@@ -3,14 +3,6 @@
 #include "core/poll.h"
 #include "data/views.h"
 
-struct grn_grouping {
-    grn_object object;
-    const grn_dataset *data; /* held only by a caller's handle */
-    const grn_annotation *column;
-    grn_level_counts counts;
-    grn_names *names;
-};
-
 /* Whether each level of the covariate occurs in just one group. Of a number, that must also hold
  * the other way round, since any measurement has a different value in each sample. */
 static grn_status determines_alone(grn_pool *pool, const grn_annotation *covariate,

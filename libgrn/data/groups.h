@@ -4,6 +4,14 @@
 
 #include "data/dataset.h"
 
+struct grn_grouping {
+    grn_object object;
+    const grn_dataset *data; /* held only by a caller's handle */
+    const grn_annotation *column;
+    grn_level_counts counts;
+    grn_names *names;
+};
+
 typedef struct grn_groups {
     const grn_annotation *column;
     const grn_names *names;    /* of the values that occur, in a fixed order */

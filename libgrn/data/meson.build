@@ -1,4 +1,5 @@
 sources += files(
+  'activity.c',
   'annotating.c',
   'annotations.c',
   'bands.c',

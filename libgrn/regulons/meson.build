@@ -3,3 +3,4 @@ sources += files(
   'rule.c',
   'stable.c',
 )
+subdir('activity')

@@ -377,7 +377,8 @@ static grn_status weigh_genes(grn_pool *pool, grn_measurement *made)
     return made->sizes && !made->cells ? weigh_counts(pool->ctx, &data, made) : GRN_OK;
 }
 
-static grn_status measure(grn_pool *pool, const grn_dataset *data, bool normalise,
+/* Unless `in_full`, it stops at what grn_measure_depths() gives. */
+static grn_status measure(grn_pool *pool, const grn_dataset *data, bool normalise, bool in_full,
                           grn_measurement *measurement)
 {
     GRN_SCRATCH(scratch, pool->ctx);
@@ -387,7 +388,8 @@ static grn_status measure(grn_pool *pool, const grn_dataset *data, bool normalis
     GRN_TRY(summarise_values(&scratch, &whole, &summary));
     const bool may_count = normalise && !summary.negative && summary.genes >= FEWEST_GENES;
     GRN_TRY(set_failures_aside(pool, &summary, may_count, measurement));
-    GRN_TRY(grn_set_duplicates_aside(pool, &measurement->data, &measurement->duplicates));
+    if (in_full)
+        GRN_TRY(grn_set_duplicates_aside(pool, &measurement->data, &measurement->duplicates));
     whole = grn_dataset_as_read(measurement->data);
     value_summary kept = summary;
     if (measurement->data != data)
@@ -396,18 +398,24 @@ static grn_status measure(grn_pool *pool, const grn_dataset *data, bool normalis
         find_dropouts(pool, &whole, &kept, !summary.fractional && !summary.negative, measurement));
     const bool counts =
         has_range_of_counts(&summary) || (measurement->cells && !summary.fractional);
-    if (may_count && !counts && summary.fractional && summary.largest < LARGEST_LOGARITHM)
+    if (in_full && may_count && !counts && summary.fractional && summary.largest < LARGEST_LOGARITHM)
         GRN_TRY(find_logged_counts(pool, &whole, summary.largest, measurement));
     if ((may_count && counts) || measurement->units)
         GRN_TRY(find_sizes(pool, &whole, &kept, measurement));
     measurement->as_given = measurement->data;
-    return weigh_genes(pool, measurement);
+    return in_full ? weigh_genes(pool, measurement) : GRN_OK;
+}
+
+grn_status grn_measure_depths(grn_pool *pool, const grn_dataset *data, bool normalise,
+                              grn_measurement *measurement)
+{
+    return measure(pool, data, normalise, false, measurement);
 }
 
 grn_status grn_measure_as_given(grn_pool *pool, const grn_dataset *data,
                                 grn_measurement *measurement)
 {
-    return measure(pool, data, !grn_facts_find(&data->facts, "preparations"), measurement);
+    return measure(pool, data, !grn_facts_find(&data->facts, "preparations"), true, measurement);
 }
 
 grn_status grn_measure_batches(grn_pool *pool, grn_measurement *measurement)
@@ -420,7 +428,7 @@ grn_status grn_measure_batches(grn_pool *pool, grn_measurement *measurement)
 grn_status grn_measure(grn_pool *pool, const grn_dataset *data, bool normalise,
                        grn_measurement *measurement)
 {
-    GRN_TRY(measure(pool, data, normalise, measurement));
+    GRN_TRY(measure(pool, data, normalise, true, measurement));
     return grn_measure_batches(pool, measurement);
 }
 

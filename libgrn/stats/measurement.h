@@ -39,6 +39,12 @@ GRN_MUST_CHECK grn_status grn_measure_as_given(grn_pool *pool, const grn_dataset
                                                grn_measurement *measurement);
 GRN_MUST_CHECK grn_status grn_measure_batches(grn_pool *pool, grn_measurement *measurement);
 
+/* The part of that which scoring each sample by itself needs: whether they are cells, which have
+ * failed, and the depths of raw counts. Copies stay, logarithms are not undone, and there is no
+ * `evidence`. */
+GRN_MUST_CHECK grn_status grn_measure_depths(grn_pool *pool, const grn_dataset *data,
+                                             bool normalise, grn_measurement *measurement);
+
 /* The count that a value stands for. */
 static inline double grn_measured_count(const grn_measurement *measurement, int64_t sample,
                                         double value)

@@ -171,6 +171,31 @@ static grn_regulon_rule *a_regulon_rule(void)
     return keep(rule);
 }
 
+static grn_estimator *a_estimator(void)
+{
+    grn_estimator *estimator = NULL;
+    OK(grn_estimator_new(ctx, "ulm", &estimator));
+    OK(grn_options_set_int(grn_estimator_options(estimator), "min-genes", 1));
+    return keep(estimator);
+}
+
+/* There is only one, since a grouping must be of its dataset. */
+static grn_activity *a_activity(void)
+{
+    static grn_activity *activity;
+    if (activity)
+        return activity;
+    OK(grn_estimator_run(a_estimator(), a_regulons(), a_dataset(), &activity));
+    return keep(activity);
+}
+
+static grn_grouping *groups_of_the_activity(void)
+{
+    grn_grouping *grouping = NULL;
+    OK(grn_grouping_new(grn_activity_dataset(a_activity()), "age", &grouping));
+    return keep(grouping);
+}
+
 static grn_halves *a_halves(void)
 {
     grn_halves *halves = NULL;

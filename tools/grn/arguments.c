@@ -12,6 +12,8 @@ const flag_spec FLAGS[FLAG_COUNT] = {
     [FLAG_METHOD] = {"method", "NAME", .help = "the ranker", .initial = "auto",
                      .list = grn_ranker_list},
     [FLAG_METHODS] = {"method", "NAME,...", .help = "the rankers", .list = grn_ranker_list},
+    [FLAG_ESTIMATOR] = {"method", "NAME", .help = "how activity is estimated", .initial = "ulm",
+                        .list = grn_estimator_list},
     [FLAG_RULE] = {"rule", "NAME", .help = "how to combine", .list = grn_combiner_list},
     [FLAG_GENERATOR] = {"generator", "NAME", .help = "the model that makes the data",
                         .initial = "kinetic", .list = grn_simulator_list},

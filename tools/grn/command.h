@@ -15,6 +15,7 @@ enum {
 typedef enum {
     FLAG_METHOD,
     FLAG_METHODS,
+    FLAG_ESTIMATOR,
     FLAG_RULE,
     FLAG_GENERATOR,
     FLAG_SET,
@@ -158,6 +159,8 @@ extern const subcommand infer_command, score_command, combine_command, predict_c
     simulate_command, methods_command, devices_command, compare_command, filter_command,
     prepare_command, report_command, help_command, inspect_command, merge_command;
 
+extern const subcommand activity_command;
+
 /* main.c */
 extern const subcommand *const COMMANDS[]; /* ends with NULL */
 word_list command_names(void);
@@ -251,10 +254,12 @@ char *text_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
     {                                                                                              \
         own(handle, release_##type);                                                               \
     }
+DEFINE_OWN(activity)
 DEFINE_OWN(combiner)
 DEFINE_OWN(context)
 DEFINE_OWN(dataset)
 DEFINE_OWN(devices)
+DEFINE_OWN(estimator)
 DEFINE_OWN(gene_list)
 DEFINE_OWN(gene_sets)
 DEFINE_OWN(grouping)
@@ -298,6 +303,11 @@ const char *megabytes(int64_t bytes);
 
 grn_scorer *make_scorer(const invocation *call);
 void narrow_scorer(const invocation *call, const grn_network *gold, grn_scorer *scorer);
+
+/* activity.c. `which` is the flag that names the method; its options are left to the caller. */
+grn_estimator *make_estimator(const invocation *call, flag which);
+const grn_activity *run_estimator(const grn_estimator *estimator, const grn_regulons *regulons,
+                                  const grn_dataset *data);
 
 /* side_inputs.c. The genes of `data` or `other`, either of which may be NULL, show which columns
  * are meant. */

@@ -22,6 +22,7 @@ command_rpath = get_option('prefix') == '/usr' ? '' : get_option('prefix') / get
 command_library = static_library(
   'command',
   files(
+    'activity.c',
     'arguments.c',
     'combine.c',
     'compare.c',

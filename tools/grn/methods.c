@@ -43,6 +43,15 @@ static void describe_combiner(grn_context *ctx, const char *name)
     print_options(grn_combiner_options(combiner));
 }
 
+static void describe_estimator(grn_context *ctx, const char *name)
+{
+    grn_estimator *estimator;
+    check(grn_estimator_new(ctx, name, &estimator));
+    own_estimator(estimator);
+    printf("%s\n", grn_estimator_summary(estimator));
+    print_options(grn_estimator_options(estimator));
+}
+
 static void describe_generator(grn_context *ctx, const char *name)
 {
     grn_simulator *simulator;
@@ -67,6 +76,7 @@ static const struct {
 } FAMILIES[] = {
     {"Rankers (grn infer --method)", grn_ranker_list, describe_ranker},
     {"Combiners (grn combine --rule)", grn_combiner_list, describe_combiner},
+    {"Estimators (grn activity --method)", grn_estimator_list, describe_estimator},
     {"Generators (grn simulate --generator)", grn_simulator_list, describe_generator},
     {"Preparations (--prepare)", grn_preparation_list, describe_preparation},
 };
@@ -102,7 +112,7 @@ static void run(const invocation *call)
 const subcommand methods_command = {
     .name = "methods",
     .usage = "[NAME]",
-    .summary = "Lists the rankers, combiners, generators and preparations.",
+    .summary = "Lists the rankers, combiners, estimators, generators and preparations.",
     .details = "Each comes with its options, their defaults and their ranges.",
     .examples = {{"grn methods inferelator", "What --set takes for one method."}},
     .max_operands = 1,

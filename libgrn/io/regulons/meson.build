@@ -1,3 +1,5 @@
 sources += files(
+  'activity_file.c',
   'conversion.c',
+  'sample_table.c',
 )

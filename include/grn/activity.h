@@ -1,0 +1,77 @@
+/* The activity of each regulon in each sample, and the estimators that find it. */
+#ifndef GRN_ACTIVITY_H
+#define GRN_ACTIVITY_H
+
+#include <grn/dataset.h>
+
+GRN_BEGIN_DECLS
+
+/* @param index  from 0
+ * @return the name of each method in turn, the default first, then NULL; it is never freed */
+GRN_API const char *grn_estimator_list(int64_t index);
+
+/* Makes an estimator with its method's default options.
+ * @param method     "ulm", "mlm", "aucell" or "viper"
+ * @param estimator  receives a handle, which the caller frees with grn_estimator_free()
+ * @return GRN_ERROR_OPTION for an unknown method */
+GRN_FALLIBLE grn_status grn_estimator_new(grn_context *context, const char *method,
+                                          grn_estimator **estimator);
+
+/* @param estimator  may be NULL */
+GRN_API void grn_estimator_free(grn_estimator *estimator);
+
+/* @return the method's name, a line on what it does, and its options, which all belong to it */
+GRN_API const char *grn_estimator_method(const grn_estimator *estimator);
+GRN_API const char *grn_estimator_summary(const grn_estimator *estimator);
+GRN_API grn_options *grn_estimator_options(grn_estimator *estimator);
+
+/* Counts are first scaled and logged, as the method "auto" does. Regulons with too few measured
+ * genes are logged and left out.
+ * @param regulons, dataset  are held by the result
+ * @param activity           receives a handle, which the caller frees with grn_activity_free()
+ * @return GRN_ERROR_DATA if the two name their genes differently, or if no regulon is left */
+GRN_FALLIBLE grn_status grn_estimator_run(const grn_estimator *estimator,
+                                          const grn_regulons *regulons, const grn_dataset *dataset,
+                                          grn_activity **activity);
+
+/* @param activity  may be NULL */
+GRN_API void grn_activity_free(grn_activity *activity);
+
+/* @return the method that gave it; and its samples, with their annotations. Both belong to it. */
+GRN_API const char *grn_activity_method(const grn_activity *activity);
+GRN_API const grn_dataset *grn_activity_dataset(const grn_activity *activity);
+
+/* The regulons that were scored are the activity's columns.
+ * @return how many there are */
+GRN_API int64_t grn_activity_column_count(const grn_activity *activity);
+
+/* @param column  from 0 to below the count
+ * @return its regulon's name, and its index among the regulons that were given; NULL or -1 if there
+ *         is no such column */
+GRN_API const char *grn_activity_column_name(const grn_activity *activity, int64_t column);
+GRN_API int64_t grn_activity_regulon(const grn_activity *activity, int64_t column);
+
+/* @param column  from 0 to below the count
+ * @return its activity in each sample, which belongs to the handle; NULL if there is no such
+ * column. A sample that could not be scored has NaN. */
+GRN_API const double *grn_activity_values(const grn_activity *activity, int64_t column);
+
+/* What can be said of a regulon in a group of samples. */
+typedef enum grn_group_measure {
+    GRN_GROUP_MEAN,        /* of its activity */
+    GRN_GROUP_SCALED_MEAN, /* the same, as a z-score over all samples; regulons are ranked by it */
+} grn_group_measure;
+
+/* @param grouping  of the activity's dataset
+ * @param values    the caller's room for groups x columns, filled at [group * columns + column]
+ * @return GRN_ERROR_ARGUMENT if the grouping is of another dataset */
+GRN_FALLIBLE grn_status grn_activity_by_group(const grn_activity *activity,
+                                              const grn_grouping *grouping,
+                                              grn_group_measure measure, double *values);
+
+/* Writes a table with a header of regulons after the corner "sample", and a row for each sample.
+ * @return GRN_ERROR_FILE if it could not be written */
+GRN_FALLIBLE grn_status grn_activity_write(const grn_activity *activity, const char *path);
+
+GRN_END_DECLS
+#endif

@@ -1,0 +1,4 @@
+sources += files(
+  'by_group.c',
+  'estimator.c',
+)
