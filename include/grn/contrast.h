@@ -53,7 +53,9 @@ typedef enum grn_difference_value {
     GRN_DIFFERENCE_EFFECT, /* the group less its reference */
     GRN_DIFFERENCE_ERROR,  /* the effect's standard error */
     GRN_DIFFERENCE_P,
-    GRN_DIFFERENCE_FDR
+    GRN_DIFFERENCE_FDR,         /* among the rows of its comparison */
+    GRN_DIFFERENCE_GROUP_UNITS, /* how many units each side had; NaN if none are known */
+    GRN_DIFFERENCE_REFERENCE_UNITS
 } grn_difference_value;
 
 /* @param row  from 0 to below the count

@@ -6,6 +6,7 @@
 #include <grn/combiner.h>
 #include <grn/common.h>
 #include <grn/context.h>
+#include <grn/contrast.h>
 #include <grn/dataset.h>
 #include <grn/devices.h>
 #include <grn/files.h>

@@ -70,3 +70,25 @@ int64_t grn_count_nonzero(const double *values, int64_t count)
         found += values[i] != 0 ? 1.0 : 0.0;
     return (int64_t)found;
 }
+
+double grn_dot_product(const double *first, const double *second, int64_t count)
+{
+    enum {
+        LANES = 4
+    };
+    double sums[LANES] = {0};
+    int64_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        for (int lane = 0; lane < LANES; lane++)
+            sums[lane] += first[i + lane] * second[i + lane];
+    for (; i < count; i++)
+        sums[0] += first[i] * second[i];
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
+void grn_remove_direction(double *values, const double *restrict direction, int64_t count)
+{
+    const double coefficient = grn_dot_product(direction, values, count);
+    for (int64_t i = 0; i < count; i++)
+        values[i] -= coefficient * direction[i];
+}

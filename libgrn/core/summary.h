@@ -36,4 +36,10 @@ static inline double grn_z_score(double value, grn_spread spread)
 
 int64_t grn_count_nonzero(const double *values, int64_t count);
 
+/* The order of the sum is fixed, so that the result cannot depend on where the arrays lie. */
+double grn_dot_product(const double *first, const double *second, int64_t count);
+
+/* Subtracts from a variable its part along a direction of length 1. */
+void grn_remove_direction(double *values, const double *restrict direction, int64_t count);
+
 #endif

@@ -96,19 +96,6 @@ grn_status grn_covariate_of(grn_pool *pool, const grn_annotation *column, grn_st
     return GRN_OK;
 }
 
-/* The order of the sum is fixed, so that the result cannot depend on where the arrays lie. */
-static double dot_product(const double *first, const double *second, int64_t count)
-{
-    double sums[LANES] = {0};
-    int64_t i = 0;
-    for (; i + LANES <= count; i += LANES)
-        for (int lane = 0; lane < LANES; lane++)
-            sums[lane] += first[i + lane] * second[i + lane];
-    for (; i < count; i++)
-        sums[0] += first[i] * second[i];
-    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
-}
-
 /* Returns the group's sum. Working from its first value makes a constant group exactly 0. */
 static double centre_group(double *values, const int32_t *members, int64_t count)
 {
@@ -137,12 +124,8 @@ static bool project_out(const grn_covariates *fit, double *values, double *mean)
         for (const int64_t *start = fit->starts; start < fit->starts + fit->group_count; start++)
             sum += centre_group(values, fit->members + start[0], start[1] - start[0]);
         *mean = sum / (double)samples;
-        for (int64_t k = 0; k < fit->basis_count; k++) {
-            const double *restrict direction = fit->basis[k];
-            const double coefficient = dot_product(direction, values, samples);
-            for (int64_t s = 0; s < samples; s++)
-                values[s] -= coefficient * direction[s];
-        }
+        for (int64_t k = 0; k < fit->basis_count; k++)
+            grn_remove_direction(values, fit->basis[k], samples);
         const grn_range after = grn_range_of(values, samples);
         if (after.high - after.low > ROUNDING_OF_SIZE * fmax(before.high, -before.low) +
                                          ROUNDING_OF_RANGE * (before.high - before.low))
@@ -180,7 +163,7 @@ static grn_status extend_basis(grn_covariates *fit, double *variable)
         if (!project_out(fit, variable, &mean))
             return GRN_OK;
     GRN_NEW(&fit->object.pool, direction, fit->samples);
-    const double length = sqrt(dot_product(variable, variable, fit->samples));
+    const double length = sqrt(grn_dot_product(variable, variable, fit->samples));
     for (int64_t s = 0; s < fit->samples; s++)
         direction[s] = variable[s] / length;
     fit->basis[fit->basis_count++] = direction;

@@ -103,6 +103,17 @@ grn_control_spelling grn_label_as_control(const char *label)
     return is_guide && strncmp(label, "Ntg", 3) == 0 ? GRN_NOT_CONTROL : spelling_of(word);
 }
 
+bool grn_label_is_reference(const char *label)
+{
+    char word[GRN_STEM_SIZE];
+    return grn_label_as_control(label) ||
+           (squeeze(label, word) &&
+            grn_text_is(word, "healthy|healthycontrol|healthydonor|hc|normal|adjacentnormal|"
+                              "controls|con|reference|baseline|pre|pretreatment|before|placebo|"
+                              "sham|pbs|saline|veh|unstim|resting|untrt|nontreated|notreatment|"
+                              "unexposed|uninduced|unaffected"));
+}
+
 /* Cuts off an ending such as g2, _1, -2 or _sg1. A point is a version's, unless `surely` it is a
  * guide. */
 static bool cut_suffix(char *name, const grn_names *genes, bool surely)

@@ -28,6 +28,10 @@ typedef enum {
 
 grn_control_spelling grn_label_as_control(const char *label);
 
+/* Whether a group's label marks it as the one to compare others with: a control, or such as healthy
+ * or baseline, which say nothing of perturbed genes. */
+bool grn_label_is_reference(const char *label);
+
 /* Whether a label is shaped like the name of a guide; if so, `stem` is its gene. `genes` settle
  * doubtful cases. */
 bool grn_guide_stem(const char *label, const grn_names *genes, char stem[GRN_STEM_SIZE]);

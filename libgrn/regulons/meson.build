@@ -4,3 +4,4 @@ sources += files(
   'stable.c',
 )
 subdir('activity')
+subdir('contrast')

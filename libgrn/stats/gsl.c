@@ -11,6 +11,8 @@
 #include "core/pool.h"
 
 static const double FIRST_STEP = 0.01, TOLERANCE = 1e-10, DIVERGED = 1e100;
+/* With more, GSL turns to an approximation that can end in its error handler. */
+static const double MOST_FREEDOM = 1e5;
 enum {
     MAX_STEPS = 10000000
 };
@@ -39,6 +41,13 @@ double grn_digamma(double x)
 double grn_trigamma(double x)
 {
     return gsl_sf_psi_1(x);
+}
+
+double grn_f_tail(double ratio, double freedom_above, double freedom_below)
+{
+    const double above = fmin(freedom_above, MOST_FREEDOM),
+                 below = fmin(freedom_below, MOST_FREEDOM);
+    return gsl_cdf_beta_P(below / (below + above * ratio), below / 2, above / 2);
 }
 
 void grn_eigen_symmetric(double *matrix, int64_t size, double *values, double *vectors)

@@ -16,6 +16,10 @@ double grn_random_normal_within(grn_random *random, double mean, double deviatio
 double grn_digamma(double x);
 double grn_trigamma(double x);
 
+/* The chance that a ratio of variances with these degrees of freedom, which are above 0, is larger.
+ * The square of Student's t is such a ratio, with 1 above. */
+double grn_f_tail(double ratio, double freedom_above, double freedom_below);
+
 enum {
     GRN_MAX_EIGEN = 32
 };

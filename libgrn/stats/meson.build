@@ -1,6 +1,7 @@
 sources += files(
   'activities.c',
   'associations.c',
+  'basis.c',
   'batches.c',
   'binned_mi.c',
   'blas.c',
@@ -14,6 +15,7 @@ sources += files(
   'gene_matrix.c',
   'gsl.c',
   'measurement.c',
+  'moderation.c',
   'neighbours.c',
   'openblas.c',
   'prepare.c',

@@ -114,6 +114,7 @@ const flag_spec FLAGS[FLAG_COUNT] = {
     [FLAG_SAVE_MODEL] = {"save-model", "FILE", .help = "also write the fitted model"},
     [FLAG_GUIDE_TABLE] = {"guide-table", "FILE",
                           .help = "for a screen: also write each guide's efficiency"},
+    [FLAG_EDGE_TABLE] = {"edges", "FILE", .help = "also write how each edge differs"},
     [FLAG_PER_TIME] = {"per-time", "FOLDER",
                        .help = "for keller with times: also write a network for each"},
     [FLAG_PER_GROUP] = {"per-group", "FOLDER",

@@ -74,6 +74,7 @@ typedef enum {
     FLAG_FROM,
     FLAG_SAVE_MODEL,
     FLAG_GUIDE_TABLE,
+    FLAG_EDGE_TABLE,
     FLAG_PER_TIME,
     FLAG_PER_GROUP,
     FLAG_PROVENANCE,
@@ -155,6 +156,7 @@ typedef struct {
     void (*run)(const invocation *call);
 } subcommand;
 
+extern const subcommand contrast_command;
 extern const subcommand infer_command, score_command, combine_command, predict_command,
     simulate_command, methods_command, devices_command, compare_command, filter_command,
     prepare_command, report_command, help_command, inspect_command, merge_command;
@@ -257,8 +259,10 @@ char *text_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
 DEFINE_OWN(activity)
 DEFINE_OWN(combiner)
 DEFINE_OWN(context)
+DEFINE_OWN(contrast)
 DEFINE_OWN(dataset)
 DEFINE_OWN(devices)
+DEFINE_OWN(differences)
 DEFINE_OWN(estimator)
 DEFINE_OWN(gene_list)
 DEFINE_OWN(gene_sets)
@@ -300,6 +304,13 @@ grn_ranker *make_ranker(const invocation *call, bool needs_model);
 grn_job *make_job(const invocation *call, const grn_ranker *ranker, const grn_dataset *data);
 grn_result *run_job(grn_job *job);
 const char *megabytes(int64_t bytes);
+
+/* contrast.c. The contrast is as --by, --unit, --within and --reference describe it. */
+grn_contrast *make_contrast(const invocation *call);
+const grn_differences *contrast_regulators(const grn_contrast *contrast,
+                                           const grn_activity *activity);
+const grn_differences *contrast_edges(const grn_contrast *contrast, const grn_regulons *regulons,
+                                      const grn_dataset *data);
 
 grn_scorer *make_scorer(const invocation *call);
 void narrow_scorer(const invocation *call, const grn_network *gold, grn_scorer *scorer);

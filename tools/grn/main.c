@@ -5,10 +5,23 @@
 #include "command.h"
 
 const subcommand *const COMMANDS[] = {
-    &infer_command,   &inspect_command, &activity_command, &score_command,
-    &report_command,  &compare_command, &combine_command,  &merge_command,
-    &filter_command,  &predict_command, &prepare_command,  &simulate_command,
-    &methods_command, &devices_command, &help_command,     NULL,
+    &infer_command,
+    &inspect_command,
+    &activity_command,
+    &contrast_command,
+    &score_command,
+    &report_command,
+    &compare_command,
+    &combine_command,
+    &merge_command,
+    &filter_command,
+    &predict_command,
+    &prepare_command,
+    &simulate_command,
+    &methods_command,
+    &devices_command,
+    &help_command,
+    NULL,
 };
 
 word_list command_names(void)

@@ -27,6 +27,7 @@ command_library = static_library(
     'combine.c',
     'compare.c',
     'completion.c',
+    'contrast.c',
     'devices.c',
     'filter.c',
     'guard.c',

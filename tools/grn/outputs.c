@@ -14,8 +14,8 @@ char *path_in(const char *folder, const char *name)
     return text_of("%s/%s", folder, name);
 }
 
-static const flag OUTPUTS[] = {FLAG_OUTPUT, FLAG_SAVE_MODEL, FLAG_CURVES, FLAG_RECORD,
-                               FLAG_GUIDE_TABLE};
+static const flag OUTPUTS[] = {FLAG_OUTPUT, FLAG_SAVE_MODEL,  FLAG_CURVES,
+                               FLAG_RECORD, FLAG_GUIDE_TABLE, FLAG_EDGE_TABLE};
 enum {
     OUTPUT_COUNT = sizeof OUTPUTS / sizeof *OUTPUTS
 };

@@ -1,0 +1,28 @@
+/* The tunable numbers of contrasts. */
+#ifndef GRN_REGULONS_CONTRAST_CONSTANTS_H
+#define GRN_REGULONS_CONTRAST_CONSTANTS_H
+
+enum {
+    FEWEST_UNITS = 2,         /* on each side of a test */
+    MOST_GROUPS = 1000,       /* that are each compared with the rest */
+    FEWEST_CELLS_OF_EDGE = 5, /* for a unit to have an estimate of an edge */
+    FEWEST_BULK_FREEDOM = 3   /* of a correlation across samples, which takes three more */
+};
+
+/* A column names cells, and not their donors, if it has more values than this for each cell. */
+static const double UNITS_PER_CELL = 0.5;
+
+/* A covariate joins the units' design if this share of its variance lies between them. Otherwise
+ * the cells have estimated its effect, at no cost to the units. */
+static const double BETWEEN_SHARE = 0.5;
+
+/* Of a unit's variance, no more than this share is taken to be common to its two groups. */
+static const double MOST_SHARED = 0.999;
+
+/* An edge is compared if chance alone would find both genes in this many cells of each side. */
+static const double FEWEST_COINCIDENCES = 10;
+
+/* In bulk, both genes must be detected in this share of each side's samples. */
+static const double DETECTED_SHARE = 0.75;
+
+#endif

@@ -1,0 +1,14 @@
+sources += files(
+  'bulk_edges.c',
+  'cell_edges.c',
+  'comparison.c',
+  'contrast.c',
+  'differences.c',
+  'edges.c',
+  'linear_model.c',
+  'regulators.c',
+  'study.c',
+  'tabulate.c',
+  'unit_test.c',
+  'units.c',
+)
