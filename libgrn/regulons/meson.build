@@ -4,3 +4,5 @@ sources += files(
   'stable/halves.c',
   'stable/stable.c',
 )
+subdir('activity')
+subdir('contrast')

@@ -22,10 +22,12 @@ command_rpath = get_option('prefix') == '/usr' ? '' : get_option('prefix') / get
 command_library = static_library(
   'command',
   files(
+    'activity.c',
     'arguments.c',
     'combine.c',
     'compare.c',
     'completion.c',
+    'contrast.c',
     'devices.c',
     'filter.c',
     'guard.c',
