@@ -11,6 +11,7 @@ sources += files(
   'derived.c',
   'digest.c',
   'edges.c',
+  'enrichments.c',
   'entries.c',
   'facts.c',
   'from_arrays.c',

@@ -7,6 +7,7 @@
 const subcommand *const COMMANDS[] = {
     &infer_command,
     &inspect_command,
+    &regulons_command,
     &activity_command,
     &contrast_command,
     &score_command,
