@@ -284,8 +284,24 @@ GRN_FALLIBLE grn_status grn_dataset_set_text_annotation(grn_dataset *dataset, gr
 GRN_FALLIBLE grn_status grn_dataset_set_numeric_annotation(grn_dataset *dataset, grn_axis axis,
                                                            const char *name, const double *values);
 
-/* Each of the rest makes a new dataset, which keeps the regulators, targets, annotations and what
- * was done to each sample. Sparse data stay sparse wherever zeros stay zeros. */
+/* An embedding gives each sample a place in a plane, such as its UMAP coordinates, for drawing. The
+ * readers take one from the file or its sample sheet. No digest or result depends on it.
+ * @return its name, such as "X_umap", which belongs to the dataset; or NULL if it has none */
+GRN_API const char *grn_dataset_embedding_name(const grn_dataset *dataset);
+
+/* @param points  the caller's room for x and then y of each sample; both are NaN if it has no place
+ * @return GRN_ERROR_DATA if the dataset has no embedding */
+GRN_FALLIBLE grn_status grn_dataset_copy_embedding(const grn_dataset *dataset, double *points);
+
+/* Replaces the embedding. Views that were made earlier do not change.
+ * @param name    not empty; it is copied
+ * @param points  x and then y of each sample, which are copied; NaN leaves a sample without a place
+ * @return GRN_ERROR_ARGUMENT if a number is past 1e30 in size */
+GRN_FALLIBLE grn_status grn_dataset_set_embedding(grn_dataset *dataset, const char *name,
+                                                  const double *points);
+
+/* Each of the rest makes a new dataset, which keeps the regulators, targets, annotations, embedding
+ * and what was done to each sample. Sparse data stay sparse wherever zeros stay zeros. */
 
 /* The name of each preparation in turn, then NULL; and a line on what it does. */
 GRN_API const char *grn_preparation_list(int64_t index);

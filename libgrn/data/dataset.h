@@ -99,6 +99,7 @@ struct grn_dataset {
     grn_names *sources; /* paths */
     grn_facts facts;
     grn_annotations annotations[GRN_AXES];
+    const struct grn_embedding *embedding; /* or NULL */
 };
 
 /* The values that are stored for one row of a matrix. */

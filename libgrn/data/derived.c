@@ -1,6 +1,7 @@
 #include "data/derived.h"
 
 #include "core/poll.h"
+#include "data/embedding.h"
 #include "data/unmeasured.h"
 
 /* The new number of the first replicate that is kept, from `sample` on, or -1. */
@@ -147,6 +148,7 @@ static grn_status copy_annotations(grn_pool *scratch, const grn_dataset *from, c
         GRN_TRY(grn_part_samples(scratch, from, part, &samples));
     GRN_TRY(grn_annotations_take(own, &from->annotations[GRN_AXIS_SAMPLES], samples,
                                  to->samples->count, &to->annotations[GRN_AXIS_SAMPLES]));
+    GRN_TRY(grn_embedding_take(own, from->embedding, samples, to->samples->count, &to->embedding));
     return grn_annotations_take(own, &from->annotations[GRN_AXIS_GENES],
                                 part->genes ? part->genes->genes : NULL, to->genes->count,
                                 &to->annotations[GRN_AXIS_GENES]);

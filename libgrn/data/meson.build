@@ -10,6 +10,7 @@ sources += files(
   'derived.c',
   'digest.c',
   'edges.c',
+  'embedding.c',
   'entries.c',
   'facts.c',
   'from_arrays.c',

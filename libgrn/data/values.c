@@ -236,7 +236,8 @@ grn_status grn_dataset_copy_sample(const grn_dataset *dataset, int64_t sample, d
 static double annotation_bytes(const grn_dataset *data)
 {
     return grn_annotations_bytes(&data->annotations[GRN_AXIS_SAMPLES]) +
-           grn_annotations_bytes(&data->annotations[GRN_AXIS_GENES]);
+           grn_annotations_bytes(&data->annotations[GRN_AXIS_GENES]) +
+           (data->embedding ? 2 * sizeof(double) * (double)data->samples->count : 0);
 }
 
 double grn_dataset_bytes(const grn_dataset *dataset)

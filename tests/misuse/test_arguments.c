@@ -55,6 +55,7 @@ static grn_dataset *a_dataset(void)
     OK(grn_dataset_set_numeric_annotation(data, GRN_AXIS_SAMPLES, "age", values[2]));
     OK(grn_dataset_set_text_annotation(data, GRN_AXIS_SAMPLES, "name",
                                        (const char *[SAMPLES]){"a"}));
+    OK(grn_dataset_set_embedding(data, "umap", *values));
     return data;
 }
 

@@ -200,6 +200,8 @@ static void run(const invocation *call)
     printf("storage\t%s\n", grn_dataset_is_sparse(data) ? "sparse" : "dense");
     print_genes(data);
     print_samples(data);
+    if (grn_dataset_embedding_name(data))
+        printf("embedding\t%s\n", table_field(grn_dataset_embedding_name(data)));
     print_annotations(data, GRN_AXIS_SAMPLES, "sample", grn_dataset_sample_count(data));
     print_annotations(data, GRN_AXIS_GENES, "gene", grn_dataset_gene_count(data));
     printf("memory budget\t%s MB\n\nmethod\tapplies\n",

@@ -1,6 +1,7 @@
 sources += files(
   'cells.c',
   'dream.c',
+  'embeddings.c',
   'foreign_sheets.c',
   'formats.c',
   'gct.c',
@@ -44,6 +45,7 @@ if hdf5_dep.found()
   sources += files(
     'hdf5/anndata.c',
     'hdf5/columns.c',
+    'hdf5/coordinates.c',
     'hdf5/frames.c',
     'hdf5/h5_calls.c',
     'hdf5/h5_io.c',

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "io/datasets/dream.h"
+#include "io/datasets/embeddings.h"
 #include "io/datasets/formats.h"
 #include "io/datasets/gene_sheet.h"
 #include "io/datasets/guide_calls.h"
@@ -183,6 +184,7 @@ grn_status grn_reader_read(const grn_reader *reader, const char *path, grn_datas
         GRN_TRY(grn_guide_calls_find(files.matrix, request.by_id, data));
     if (sheet)
         GRN_TRY(grn_sheet_apply(sheet, data));
+    GRN_TRY(grn_embed_by_annotations(data));
     if (is_folder)
         GRN_TRY(grn_gene_sheet_apply(path, data));
     GRN_TRY(grn_resolve_missing(&pool, request.missing, path, &data));

@@ -81,6 +81,7 @@ grn_status grn_reading_orient(grn_reading *reading, grn_orientation usual)
     reading->samples = reading->genes;
     reading->genes = genes;
     reading->gene_lines = NULL;
+    reading->embedding = NULL;
     const grn_annotations of_genes = reading->annotations[GRN_AXIS_SAMPLES];
     reading->annotations[GRN_AXIS_SAMPLES] = reading->annotations[GRN_AXIS_GENES];
     reading->annotations[GRN_AXIS_GENES] = of_genes;
@@ -127,6 +128,7 @@ grn_status grn_reading_finish(grn_pool *pool, grn_reading *reading, grn_dataset 
     for (int axis = 0; axis < GRN_AXES; axis++)
         GRN_TRY(grn_annotations_take(own, &reading->annotations[axis], NULL, 0,
                                      &data->annotations[axis]));
+    GRN_TRY(grn_embedding_take(own, reading->embedding, NULL, 0, &data->embedding));
     if (!reading->times)
         return GRN_OK;
     grn_courses courses = {.times = reading->times};

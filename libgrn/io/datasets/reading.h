@@ -4,6 +4,7 @@
 
 #include <grn/reader.h>
 
+#include "data/embedding.h"
 #include "io/datasets/rearrange.h"
 #include "io/table.h"
 
@@ -57,6 +58,7 @@ typedef struct grn_reading {
     grn_names *sources;
     grn_facts facts;
     grn_annotations annotations[GRN_AXES]; /* the genes' are by feature until those are named */
+    const grn_embedding *embedding;        /* or NULL */
 } grn_reading;
 
 #define GRN_READING_FAIL(reading, line, ...)                                                       \

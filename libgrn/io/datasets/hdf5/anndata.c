@@ -1,4 +1,5 @@
 /* AnnData: cells x genes in X, with the data frames obs and var. */
+#include "io/datasets/hdf5/coordinates.h"
 #include "io/datasets/hdf5/frames.h"
 #include "io/datasets/hdf5/layouts.h"
 
@@ -28,6 +29,7 @@ static grn_status read_cells(grn_reading *reading, const grn_h5 *root, int64_t c
     GRN_TRY(grn_h5_get(root, "obs", &group));
     GRN_TRY(grn_h5_open_frame(reading->pool, root, &group, count, &frame));
     reading->samples = frame.index;
+    GRN_TRY(grn_h5_find_embedding(reading->pool, root, "obsm", count, &reading->embedding));
     return grn_h5_annotate_from_frame(reading, &frame, NULL,
                                       &reading->annotations[GRN_AXIS_SAMPLES]);
 }

@@ -57,12 +57,6 @@ static grn_status add_member(grn_reading *reading, const grn_h5_columns *columns
     return grn_annotations_put(reading->pool, list, column);
 }
 
-/* Whether the fault is the file's, so that the rest of it can still be read. */
-static bool is_unreadable(grn_status status)
-{
-    return status == GRN_ERROR_FORMAT || status == GRN_ERROR_LIMIT;
-}
-
 grn_status grn_h5_annotate(grn_reading *reading, const grn_h5_columns *columns,
                            grn_annotations *list)
 {
@@ -73,7 +67,10 @@ grn_status grn_h5_annotate(grn_reading *reading, const grn_h5_columns *columns,
         if (i == columns->skipped || !*name || strcmp(name, "__categories") == 0)
             continue;
         const grn_status status = add_member(reading, columns, i, list);
-        if (is_unreadable(status) &&
+        if (grn_h5_is_unreadable(status) && reading->embedding &&
+            strcmp(name, reading->embedding->name) == 0)
+            continue;
+        if (grn_h5_is_unreadable(status) &&
             !(columns->needed && grn_is_conventional(columns->needed, name)))
             grn_examples_add(&left_out, name);
         else

@@ -43,6 +43,12 @@ enum {
 /* Fails, with HDF5's reason, if the result of a call is negative. */
 GRN_MUST_CHECK grn_status grn_h5_check(const grn_h5 *object, int64_t result);
 
+/* Whether the fault is the file's, so that the rest of it can still be read. */
+static inline bool grn_h5_is_unreadable(grn_status status)
+{
+    return status == GRN_ERROR_FORMAT || status == GRN_ERROR_LIMIT;
+}
+
 /* Takes the result of a call that makes an id. */
 GRN_MUST_CHECK grn_status grn_h5_own(grn_pool *pool, const grn_h5 *object, hid_t made, hid_t *id);
 

@@ -228,6 +228,12 @@ static grn_status explain_filters(grn_pool *pool, const grn_h5 *array, grn_statu
 
 grn_status grn_h5_read(const grn_h5 *array, hid_t type, int64_t first, int64_t count, void *items)
 {
+    return grn_h5_read_columns(array, type, first, count, INT64_MAX, items);
+}
+
+grn_status grn_h5_read_columns(const grn_h5 *array, hid_t type, int64_t first, int64_t count,
+                               int64_t width, void *items)
+{
     GRN_SCRATCH(pool, array->pool->ctx);
     hid_t stored, wanted, record = type;
     hsize_t start[H5S_MAX_RANK] = {(hsize_t)first}, sizes[H5S_MAX_RANK];
@@ -241,6 +247,8 @@ grn_status grn_h5_read(const grn_h5 *array, hid_t type, int64_t first, int64_t c
     GRN_TRY(grn_h5_own(&pool, array, H5Dget_space(array->id), &stored));
     const int rank = H5Sget_simple_extent_dims(stored, sizes, NULL);
     sizes[0] = (hsize_t)count;
+    if (rank > 1)
+        sizes[1] = GRN_MIN(sizes[1], (hsize_t)width);
     const int64_t values = grn_product(count, rank > 1 ? (int64_t)sizes[1] : 1);
     GRN_H5_STEP(array, (double)values * (double)H5Tget_size(type) + 2 * array->band_bytes);
     GRN_TRY(grn_h5_own(&pool, array, H5Screate_simple(rank, sizes, NULL), &wanted));

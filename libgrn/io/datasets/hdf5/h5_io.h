@@ -48,6 +48,10 @@ GRN_MUST_CHECK grn_status grn_h5_chunk_rows(const grn_h5 *array, int64_t *rows);
 GRN_MUST_CHECK grn_status grn_h5_read(const grn_h5 *array, hid_t type, int64_t first, int64_t count,
                                       void *items);
 
+/* The same for only the first `width` columns of a matrix. */
+GRN_MUST_CHECK grn_status grn_h5_read_columns(const grn_h5 *array, hid_t type, int64_t first,
+                                              int64_t count, int64_t width, void *items);
+
 /* These read a whole list, and fail unless it has `count` items; for texts, -1 allows any number.
  * Numbers also serve as texts. */
 GRN_MUST_CHECK grn_status grn_h5_read_integers(const grn_h5 *array, int64_t count,

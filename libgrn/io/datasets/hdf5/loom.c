@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "io/datasets/hdf5/columns.h"
+#include "io/datasets/hdf5/coordinates.h"
 #include "io/datasets/hdf5/layouts.h"
 
 static const grn_gene_conventions GENES = {
@@ -101,6 +102,7 @@ static grn_status read_cells(grn_reading *reading, const grn_h5 *root, int64_t c
     grn_h5_members members;
     grn_names *numbered;
     int64_t place = -1;
+    GRN_TRY(grn_h5_find_embedding(reading->pool, root, "col_attrs", count, &reading->embedding));
     GRN_TRY(grn_h5_find(root, "col_attrs", &group));
     GRN_TRY(grn_h5_list_members(&group, &members));
     for (const char *const *name = CELLS; *name && place < 0; name++)

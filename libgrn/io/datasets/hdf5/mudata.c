@@ -1,4 +1,5 @@
 /* MuData: an AnnData for each modality, and a frame of the cells of them all. */
+#include "io/datasets/hdf5/coordinates.h"
 #include "io/datasets/hdf5/frames.h"
 #include "io/datasets/hdf5/layouts.h"
 
@@ -69,7 +70,13 @@ static grn_status add_shared_columns(grn_reading *reading, const grn_h5 *root, c
             GRN_TRY(grn_annotation_take_rows(root->pool, rows, cells->count, &column));
         GRN_TRY(grn_annotations_put(reading->pool, own, column));
     }
-    return GRN_OK;
+    const grn_embedding *joint = reading->embedding;
+    if (!is_turned)
+        GRN_TRY(grn_h5_find_embedding(root->pool, root, "obsm", frame.index->count, &joint));
+    return joint == reading->embedding
+               ? GRN_OK
+               : grn_embedding_take(reading->pool, joint, repeats ? NULL : rows, cells->count,
+                                    &reading->embedding);
 }
 
 grn_status grn_mudata_read(grn_reading *reading, const grn_h5 *root, const grn_h5 *modalities)
