@@ -419,6 +419,10 @@ GRN_API const char *grn_grouping_name(const grn_grouping *grouping, int64_t grou
  * @return how many samples it has, or 0 if there is no such group */
 GRN_API int64_t grn_grouping_size(const grn_grouping *grouping, int64_t group);
 
+/* @param groups  the caller's room for each sample's group, which is -1 if it is in none
+ * @return GRN_OK, unless memory runs out */
+GRN_FALLIBLE grn_status grn_grouping_copy_groups(const grn_grouping *grouping, int64_t *groups);
+
 /* What grn_dataset_where() gives for one group's value.
  * @param group  from 0 to below the count
  * @param view   receives a dataset, which the caller frees

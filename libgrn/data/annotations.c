@@ -216,6 +216,18 @@ grn_status grn_annotation_count_levels(grn_pool *pool, const grn_annotation *col
     return GRN_OK;
 }
 
+grn_status grn_annotation_renumber(grn_pool *pool, const grn_annotation *column,
+                                   const grn_level_counts *counts, int64_t *places)
+{
+    int64_t *of_level;
+    GRN_NEW(pool, of_level, column->level_count);
+    for (int64_t place = 0; place < counts->count; place++)
+        of_level[counts->levels[place]] = place;
+    for (int64_t row = 0; row < column->count; row++)
+        places[row] = column->codes[row] < 0 ? -1 : of_level[column->codes[row]];
+    return GRN_OK;
+}
+
 void grn_choices_add(grn_choices *choices, const char *name)
 {
     char *end = choices->text + choices->used;

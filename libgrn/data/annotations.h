@@ -65,6 +65,10 @@ typedef struct grn_level_counts {
 GRN_MUST_CHECK grn_status grn_annotation_count_levels(grn_pool *pool, const grn_annotation *column,
                                                       grn_level_counts *counts);
 
+/* Fills in each row's place among the levels that occur, or -1. */
+GRN_MUST_CHECK grn_status grn_annotation_renumber(grn_pool *pool, const grn_annotation *column,
+                                                  const grn_level_counts *counts, int64_t *places);
+
 /* A list of names for a message, which says how many more there are than it has room for. */
 typedef struct grn_choices {
     char text[GRN_MESSAGE_SIZE / 2];

@@ -171,6 +171,13 @@ int64_t grn_grouping_size(const grn_grouping *grouping, int64_t group)
                : 0;
 }
 
+grn_status grn_grouping_copy_groups(const grn_grouping *grouping, int64_t *groups)
+{
+    GRN_REQUIRE(grouping, groups);
+    GRN_SCRATCH(pool, grouping->object.pool.ctx);
+    return grn_annotation_renumber(&pool, grouping->column, &grouping->counts, groups);
+}
+
 grn_status grn_grouping_view(const grn_grouping *grouping, int64_t group, grn_dataset **view)
 {
     GRN_REQUIRE(grouping, grn_in_range(group, grouping->names->count) && view);

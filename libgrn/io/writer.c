@@ -39,7 +39,7 @@ grn_status grn_path_join(grn_pool *pool, const char *folder, const char *name, c
     return GRN_OK;
 }
 
-static bool is_compressed(const char *path)
+bool grn_path_is_compressed(const char *path)
 {
     const char *extension = strrchr(path, '.');
     return extension && grn_text_is(extension + 1, "gz");
@@ -47,7 +47,7 @@ static bool is_compressed(const char *path)
 
 bool grn_path_has_extension(const char *path, const char *choices)
 {
-    const size_t length = strlen(path) - (is_compressed(path) ? strlen(".gz") : 0);
+    const size_t length = strlen(path) - (grn_path_is_compressed(path) ? strlen(".gz") : 0);
     const char *dot = memrchr(path, '.', length);
     char extension[16] = {0};
     if (!dot || (size_t)(path + length - dot) > sizeof extension)
@@ -97,7 +97,7 @@ grn_status grn_writer_open(grn_pool *pool, const char *path, grn_writer **writer
     const int descriptor = fcntl(made->destination->file, F_DUPFD_CLOEXEC, 0);
     if (descriptor < 0)
         return GRN_FAIL_FILE(pool->ctx, "write", made->destination->name);
-    made->file = gzdopen(descriptor, is_compressed(path) ? "wb1" : "wbT");
+    made->file = gzdopen(descriptor, grn_path_is_compressed(path) ? "wb1" : "wbT");
     if (!made->file) {
         close(descriptor);
         return GRN_FAIL(pool->ctx, GRN_ERROR_MEMORY, "out of memory opening %s",

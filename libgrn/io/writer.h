@@ -33,6 +33,9 @@ bool grn_needs_quotes(const char *text);
 /* What comes before text in a table of ours: a quote and perhaps a mark, or NULL for nothing. */
 const char *grn_field_opening(const char *text);
 
+/* Whether the path ends in ".gz". */
+bool grn_path_is_compressed(const char *path);
+
 /* Whether the path ends in a dot and one of `choices`, as in "dot|gv", before any ".gz". */
 bool grn_path_has_extension(const char *path, const char *choices);
 

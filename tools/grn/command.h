@@ -309,6 +309,19 @@ grn_estimator *make_estimator(const invocation *call, flag which);
 const grn_activity *run_estimator(const grn_estimator *estimator, const grn_regulons *regulons,
                                   const grn_dataset *data);
 
+/* report/report.c. Writes the page of what was found. */
+typedef struct {
+    const char *input; /* the path of the expression data */
+    const grn_network *network;
+    const char *provenance; /* JSON, or NULL */
+    const grn_regulons *regulons;
+    const grn_activity *activity;              /* of those regulons */
+    const char *columns[2];                    /* that group its samples; either may be NULL */
+    const grn_differences *regulators, *edges; /* either may be NULL */
+} findings;
+
+void write_findings_report(const invocation *call, const findings *found, const char *path);
+
 /* side_inputs.c. The genes of `data` or `other`, either of which may be NULL, show which columns
  * are meant. */
 grn_network *read_network(const invocation *call, const char *path, const grn_dataset *data,

@@ -44,8 +44,10 @@ sources += files(
 if hdf5_dep.found()
   sources += files(
     'hdf5/anndata.c',
+    'hdf5/anndata_writer.c',
     'hdf5/columns.c',
     'hdf5/coordinates.c',
+    'hdf5/elements.c',
     'hdf5/frames.c',
     'hdf5/h5_calls.c',
     'hdf5/h5_io.c',

@@ -53,6 +53,28 @@ static int character_length(const char *text)
     return code < smallest[length] || code > 0x10ffff || reserved ? 0 : length;
 }
 
+grn_status grn_as_utf8(grn_pool *pool, const char *text, const char **converted)
+{
+    const char *rest = text;
+    while (*rest && character_length(rest))
+        rest += character_length(rest);
+    *converted = text;
+    if (!*rest)
+        return GRN_OK;
+    char *end;
+    GRN_NEW(pool, end, 2 * (int64_t)strlen(text) + 1);
+    *converted = end;
+    for (int length; *text; text += GRN_MAX(length, 1)) {
+        length = character_length(text);
+        end = mempcpy(end, text, (size_t)length);
+        if (length == 0) {
+            *end++ = (char)(0xc0 | (unsigned char)*text >> 6);
+            *end++ = (char)(0x80 | (*text & 0x3f));
+        }
+    }
+    return GRN_OK;
+}
+
 static bool is_control(char letter)
 {
     return (unsigned char)letter < ' ';

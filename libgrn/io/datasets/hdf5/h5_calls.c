@@ -17,7 +17,7 @@ typedef struct grn_h5_file {
     grn_watch_fn watch; /* or NULL */
     void *user;
     int steps; /* that have begun and not ended */
-    bool failed_to_close;
+    bool failed_to_close, is_output;
 } grn_h5_file;
 
 grn_h5_file *grn_h5_begin_step(grn_h5_file *file, double bytes)
@@ -48,6 +48,9 @@ grn_status grn_h5_check(const grn_h5 *object, int64_t result)
         return GRN_OK;
     char reason[GRN_H5_NAME_SIZE] = "no reason is given";
     H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, take_innermost, reason);
+    if (object->file->is_output)
+        return GRN_FAIL(object->pool->ctx, GRN_ERROR_FILE, "cannot write %s: %s", object->path,
+                        reason);
     return GRN_H5_FAIL(
         object, "HDF5 cannot read %s (%s); the file may be damaged, or open in another program",
         *object->name ? object->name : "the file", reason);
@@ -146,7 +149,7 @@ grn_status grn_h5_open(grn_pool *pool, const grn_reading *reading, grn_h5 *root)
     hid_t access, file;
     *root = (grn_h5){.pool = pool, .path = reading->path, .name = ""};
     GRN_NEW(reading->pool, root->file, 1);
-    *root->file = (grn_h5_file){reading->request->watch, reading->request->watch_user, 0, false};
+    *root->file = (grn_h5_file){.watch = reading->request->watch, .user = reading->request->watch_user};
     GRN_TRY(enter(pool));
     GRN_H5_STEP(root, 0);
     GRN_TRY(grn_h5_own(pool, root, H5Pcreate(H5P_FILE_ACCESS), &access));
@@ -156,9 +159,35 @@ grn_status grn_h5_open(grn_pool *pool, const grn_reading *reading, grn_h5 *root)
     return grn_h5_own(pool, root, H5Gopen2(file, "/", H5P_DEFAULT), &root->id);
 }
 
+grn_status grn_h5_timeless(const grn_h5 *object, hid_t class, hid_t *properties)
+{
+    GRN_TRY(grn_h5_own(object->pool, object, H5Pcreate(class), properties));
+    return grn_h5_check(object, H5Pset_obj_track_times(*properties, false));
+}
+
+grn_status grn_h5_create(grn_pool *outer, grn_pool *pool, const char *location, const char *path,
+                         grn_h5 *root)
+{
+    hid_t creation, access, file;
+    *root = (grn_h5){.pool = pool, .path = path, .name = ""};
+    GRN_NEW(outer, root->file, 1);
+    root->file->is_output = true;
+    GRN_TRY(enter(pool));
+    GRN_TRY(grn_h5_timeless(root, H5P_FILE_CREATE, &creation));
+    GRN_TRY(grn_h5_own(pool, root, H5Pcreate(H5P_FILE_ACCESS), &access));
+#ifdef H5_USE_FILE_LOCKING
+    GRN_TRY(grn_h5_check(root, H5Pset_file_locking(access, false, true)));
+#endif
+    GRN_TRY(grn_h5_own(pool, root, H5Fcreate(location, H5F_ACC_TRUNC, creation, access), &file));
+    return grn_h5_own(pool, root, H5Gopen2(file, "/", H5P_DEFAULT), &root->id);
+}
+
 grn_status grn_h5_close(const grn_h5 *root)
 {
     grn_pool_clear(root->pool);
+    if (root->file->failed_to_close && root->file->is_output)
+        return GRN_FAIL(root->pool->ctx, GRN_ERROR_FILE, "cannot write %s: HDF5 cannot close it",
+                        root->path);
     return root->file->failed_to_close
                ? GRN_H5_FAIL(root, "HDF5 cannot close the file, which may be damaged")
                : GRN_OK;

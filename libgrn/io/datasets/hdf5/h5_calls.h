@@ -28,6 +28,14 @@ enum {
 /* HDF5 prints nothing on this thread until the pool is cleared. */
 GRN_MUST_CHECK grn_status grn_h5_open(grn_pool *pool, const grn_reading *reading, grn_h5 *root);
 
+/* The same for a new file at `location`, which messages call `path`. It holds no times, so its
+ * bytes follow from what is put in it. `root->file` belongs to `outer`, which outlives `pool`. */
+GRN_MUST_CHECK grn_status grn_h5_create(grn_pool *outer, grn_pool *pool, const char *location,
+                                        const char *path, grn_h5 *root);
+
+/* Properties of this class, for making an object that holds no times. */
+GRN_MUST_CHECK grn_status grn_h5_timeless(const grn_h5 *object, hid_t class, hid_t *properties);
+
 /* Clears that pool. Some damage shows only now. */
 GRN_MUST_CHECK grn_status grn_h5_close(const grn_h5 *root);
 
