@@ -41,6 +41,9 @@ GRN_API void grn_activity_free(grn_activity *activity);
 GRN_API const char *grn_activity_method(const grn_activity *activity);
 GRN_API const grn_dataset *grn_activity_dataset(const grn_activity *activity);
 
+/* @return whether its samples look like single cells */
+GRN_API bool grn_activity_is_of_cells(const grn_activity *activity);
+
 /* The regulons that were scored are the activity's columns.
  * @return how many there are */
 GRN_API int64_t grn_activity_column_count(const grn_activity *activity);

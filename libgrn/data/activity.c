@@ -15,6 +15,11 @@ const grn_dataset *grn_activity_dataset(const grn_activity *activity)
     return activity ? activity->data : NULL;
 }
 
+bool grn_activity_is_of_cells(const grn_activity *activity)
+{
+    return activity && activity->cells;
+}
+
 int64_t grn_activity_column_count(const grn_activity *activity)
 {
     return activity ? activity->columns->count : 0;

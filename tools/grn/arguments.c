@@ -24,6 +24,7 @@ const flag_spec FLAGS[FLAG_COUNT] = {
                            .help = "which challenge's way of scoring (default dream4)"},
     [FLAG_NETWORK] = {"network", "FILE", .help = "simulate this network instead of a random one"},
     [FLAG_REGULONS] = {"network", "FILE", .help = "the regulons, or any network"},
+    [FLAG_REGULON_FILE] = {"regulons", "FILE", .help = "these regulons instead of the network's"},
     [FLAG_REGULATORS] = {"regulators", "FILE", .help = "only these genes are regulators"},
     [FLAG_TARGETS] = {"targets", "FILE", .help = "only these genes are targets"},
     [FLAG_SAMPLES] = {"samples", "FILE",

@@ -2,12 +2,10 @@ const PLOT = { width: 330, height: 250, left: 52, right: 316, top: 10, bottom: 2
 
 // An axis is a title, its ends, and the values to mark. `draw` gets the two scales.
 function chart(title, across, up, draw) {
-  const scale = (axis, from, to) => (value) => from + ((value - axis.low) / (axis.high - axis.low)) * (to - from);
   const x = scale(across, PLOT.left, PLOT.right);
   const y = scale(up, PLOT.bottom, PLOT.top);
-  const label = (text, anchor, at) => svg("text", { "text-anchor": anchor, ...at }, text);
   const name = (axis, value) => (axis.name ? axis.name(value) : String(Number(value.toPrecision(3))));
-  return svg(
+  const plot = svg(
     "svg",
     { class: "chart", viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img", "aria-label": title },
     up.ticks.flatMap((value) => [
@@ -19,6 +17,7 @@ function chart(title, across, up, draw) {
     label(up.title, "middle", { transform: `translate(11 ${(PLOT.top + PLOT.bottom) / 2}) rotate(-90)` }),
     draw(x, y),
   );
+  return savable(plot);
 }
 
 function linearAxis(title, low, high) {

@@ -95,6 +95,7 @@ function drawNetwork(section, places, genes, edges, onChoose) {
   });
   const keys = legend(edges[0].gold !== null);
   keys.append(html("label", { class: "hint" }, enlarge, " full size"));
+  keys.append(saveButton(picture));
   section.append(frame, keys);
 
   const spotlight = (gene) => {

@@ -1,4 +1,6 @@
 /* What the report says of the network itself. */
+#include <string.h>
+
 #include "report.h"
 
 enum {
@@ -43,6 +45,50 @@ static int64_t number_gene(listed_edges *listed, const char *name)
     return listed->gene_count++;
 }
 
+int64_t find_fdr_column(const grn_network *network)
+{
+    int64_t column = grn_network_column_count(network) - 1;
+    while (column >= 0 && strcmp(grn_network_column_name(network, column), "fdr") != 0)
+        column--;
+    return column;
+}
+
+static int64_t count_distinct(const int64_t *genes, int64_t gene_count, const double *rates,
+                              int64_t edges)
+{
+    bool *seen = allocate(gene_count, sizeof *seen);
+    int64_t distinct = 0;
+    for (int64_t i = 0; i < edges; i++)
+        if (rates[i] <= FDR_CUT && !seen[genes[i]]) {
+            seen[genes[i]] = true;
+            distinct++;
+        }
+    return distinct;
+}
+
+/* `listed` still has the network's own numbers for the genes of the first `edges`. */
+static void describe_passing(json_t *passing, const grn_network *network,
+                             const listed_edges *listed, const double *rates, const int8_t *signs,
+                             int64_t edges)
+{
+    int64_t count = 0, positive = 0, negative = 0;
+    for (int64_t i = 0; i < edges; i++) {
+        const bool passes = rates[i] <= FDR_CUT;
+        count += passes;
+        positive += passes && signs[i] == GRN_SIGN_POSITIVE;
+        negative += passes && signs[i] == GRN_SIGN_NEGATIVE;
+    }
+    put(passing, "regulators",
+        json_integer(count_distinct(listed->regulators, grn_network_regulator_count(network), rates,
+                                    edges)));
+    put(passing, "targets",
+        json_integer(
+            count_distinct(listed->targets, grn_network_target_count(network), rates, edges)));
+    put(passing, "edges", json_integer(count));
+    put(passing, "positive", json_integer(positive));
+    put(passing, "negative", json_integer(negative));
+}
+
 listed_edges describe_edges(json_t *report, const grn_network *network)
 {
     const int64_t all = grn_network_edge_count(network),
@@ -52,20 +98,32 @@ listed_edges describe_edges(json_t *report, const grn_network *network)
     check(grn_network_copy_edges(network, all, NULL, NULL, scores, signs));
     describe_all(report, network, scores, signs);
 
+    const int64_t column = find_fdr_column(network);
+    double *rates = column < 0 ? NULL : allocate(all, sizeof *rates);
+    if (rates)
+        check(grn_network_copy_edge_column(network, column, all, rates));
+    int64_t needed = count;
+    for (int64_t i = count; rates && i < all; i++)
+        needed = rates[i] <= FDR_CUT ? i + 1 : needed;
     listed_edges listed = {.count = count,
-                           .regulators = allocate(count, sizeof(int64_t)),
-                           .targets = allocate(count, sizeof(int64_t)),
+                           .regulators = allocate(needed, sizeof(int64_t)),
+                           .targets = allocate(needed, sizeof(int64_t)),
                            .genes = allocate(2 * count, sizeof(const char *)),
                            .numbers = own_json(json_object())};
-    check(grn_network_copy_edges(network, count, listed.regulators, listed.targets, NULL, NULL));
+    check(grn_network_copy_edges(network, needed, listed.regulators, listed.targets, NULL, NULL));
+    if (rates)
+        describe_passing(put(report, "passing", json_object()), network, &listed, rates, signs,
+                         needed);
     json_t *edges = put(report, "edges", json_array()), *genes = put(report, "genes", json_array());
     for (int64_t i = 0; i < count; i++) {
         listed.regulators[i] =
             number_gene(&listed, grn_network_regulator_name(network, listed.regulators[i]));
         listed.targets[i] =
             number_gene(&listed, grn_network_target_name(network, listed.targets[i]));
-        append(edges, json_pack("[IIfi]", (json_int_t)listed.regulators[i],
+        json_t *edge = append(edges, json_pack("[IIfi]", (json_int_t)listed.regulators[i],
                                 (json_int_t)listed.targets[i], scores[i], signs[i]));
+        if (rates)
+            append(edge, short_number(rates[i], 3));
     }
     for (int64_t i = 0; i < listed.gene_count; i++)
         append(genes, any_text(listed.genes[i]));

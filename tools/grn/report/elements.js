@@ -21,6 +21,21 @@ function rounded(value) {
   return Math.abs(value) < 0.001 ? value.toExponential(3) : value.toPrecision(4);
 }
 
+const withMinus = (text) => text.replaceAll("-", "\u2212");
+const twoPlaces = (value) => withMinus(value.toFixed(2));
+const threeDigits = (value) => withMinus(String(Number(value.toPrecision(3))));
+const percent = (share) => `${Math.round(100 * share)}%`;
+const probability = (value) => (value > 0 && value < 0.001 ? withMinus(value.toExponential(1)) : String(Number(value.toPrecision(2))));
+const range = (count) => Array.from({ length: count }, (_, i) => i);
+
+// `choices` are texts, and `onChange` gets the place of the one that is chosen.
+function chooser(purpose, choices, chosen, onChange) {
+  const select = html("select", { "aria-label": purpose }, choices.map((text, i) => html("option", { value: i }, text)));
+  select.value = chosen;
+  select.addEventListener("change", () => onChange(Number(select.value)));
+  return select;
+}
+
 const figures = (pairs) =>
   pairs.map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, rounded(value))));
 

@@ -53,6 +53,13 @@ json_t *any_number(double value)
     return isfinite(value) ? json_real(value) : json_null();
 }
 
+json_t *short_number(double value, int digits)
+{
+    char text[32];
+    (void)snprintf(text, sizeof text, "%.*g", digits, value);
+    return any_number(strtod(text, NULL));
+}
+
 /* JavaScript would round a whole number past 2^53, such as a seed. Returns a new reference. */
 static json_t *with_integers_as_text(json_t *value)
 {
@@ -84,5 +91,14 @@ json_t *read_json(const char *path)
         fail(EXIT_FAILURE,
              "%s is not JSON (line %d: %s); give the file that grn infer --provenance wrote", path,
              error.line, error.text);
+    return own_json(with_integers_as_text(own_json(value)));
+}
+
+json_t *parse_json(const char *text)
+{
+    json_error_t error;
+    json_t *value = json_loads(text, 0, &error);
+    if (!value)
+        fail(EXIT_FAILURE, "the provenance is not JSON (line %d: %s)", error.line, error.text);
     return own_json(with_integers_as_text(own_json(value)));
 }

@@ -9,9 +9,9 @@ const MEASURES = {
 };
 
 const report = JSON.parse(byId("report").textContent);
-const { summary, accuracy, drawing } = report;
+const { summary, passing, findings, accuracy, drawing } = report;
 const trueEdges = new Set(accuracy?.true_edges);
-const edges = report.edges.map(([from, to, score, sign], i) => ({
+const edges = report.edges.map(([from, to, score, sign, fdr = null], i) => ({
   rank: i + 1,
   from,
   to,
@@ -19,23 +19,30 @@ const edges = report.edges.map(([from, to, score, sign], i) => ({
   target: report.genes[to],
   score,
   sign,
+  fdr,
   gold: accuracy ? trueEdges.has(i) : null,
 }));
 
+function headline() {
+  const edgesFound = passing
+    ? `${counted(passing.edges, "edge")} ${passing.edges === 1 ? "passes" : "pass"} a false discovery rate (FDR) of ${report.cut}, of ${whole(summary.edges)} that were ranked.`
+    : `The network lists ${counted(summary.edges, "edge")}. It gives no false discovery rate, so none is cut.`;
+  return findings ? `${findingsHeadline(findings)} ${edgesFound}` : edgesFound;
+}
+
 function showSummary() {
-  document.title = `${report.name}: gene regulatory network`;
+  const kind = findings ? "Regulators and their activity" : "Gene regulatory network";
+  const counts = passing ?? summary;
+  const edgeCount = [passing ? `Edges at FDR ${report.cut}` : "Edges", counts.edges];
+  document.title = `${report.name}: ${kind.toLowerCase()}`;
+  byId("kind").textContent = kind;
   byId("name").append(report.name);
-  byId("version").append(`Made by grn report, libgrn ${report.version}.`);
-  byId("summary").append(
-    ...figures([
-      ["Regulators", summary.regulators],
-      ["Targets", summary.targets],
-      ["Edges", summary.edges],
-      ["Activating", summary.positive],
-      ["Repressing", summary.negative],
-      ["Sign unknown", summary.edges - summary.positive - summary.negative],
-    ]),
-  );
+  byId("version").append(`Made by grn, libgrn ${report.version}.`);
+  const numbers = findings
+    ? [...findingsFigures(findings), edgeCount]
+    : [["Regulators", counts.regulators], ["Targets", counts.targets], edgeCount];
+  numbers.push(["Activating", counts.positive], ["Repressing", counts.negative], ["Sign unknown", counts.edges - counts.positive - counts.negative]);
+  byId("summary").append(html("p", { class: "headline" }, headline()), html("dl", { class: "figures" }, figures(numbers)));
 }
 
 function showEdges(section) {
@@ -68,7 +75,7 @@ function showDrawing(section, onChoose) {
 
 // Most methods score nearly every pair above 0, so only the best edges can tell a hub.
 function showHubs(section, onChoose) {
-  const usual = Math.min(edges.length, Math.max(drawing.edges, summary.targets));
+  const usual = Math.min(edges.length, passing?.edges || Math.max(drawing.edges, summary.targets));
   const sizes = [...new Set([usual, 100, 1000, 10000, edges.length])].filter((size) => size <= edges.length);
   const among = html(
     "select",
@@ -92,7 +99,7 @@ function showHubs(section, onChoose) {
 
 function showScores(section) {
   section.append(
-    note(`Of all ${counted(summary.edges, "edge")}.`),
+    note(`Of all ${counted(summary.edges, passing ? "ranked edge" : "edge")}.`),
     html("dl", { class: "figures" }, figures([["Highest", summary.highest], ["Median", summary.median], ["Lowest", summary.lowest]])),
     histogram(report.histogram, summary.highest),
   );
@@ -116,6 +123,9 @@ function showProvenance(section) {
 }
 
 showSummary();
+if (findings) showFindings(findings, report.cut);
+else for (const section of document.querySelectorAll(".finding")) section.remove();
+showPrior(byId("prior"), objectsOf(report.provenance?.known));
 if (edges.length > 0) {
   const showGene = showEdges(byId("edges"));
   showDrawing(byId("drawing"), showGene);

@@ -8,6 +8,8 @@ enum {
 };
 
 #define TAKES_ACCURACY (TAKES_SCORING | TAKES(REGULATORS) | TAKES(TARGETS))
+#define TAKES_COMPARING (TAKES(UNIT) | TAKES(WITHIN) | TAKES(REFERENCE))
+#define TAKES_EXPRESSION ((TAKES_READING & ~(TAKES_ACCURACY | TAKES(LIST_COLUMN))) | TAKES(PREPARE) | TAKES(WHERE) | TAKES(BY) | TAKES_COMPARING | TAKES(REGULON_FILE) | TAKES(ESTIMATOR))
 
 extern const char page_body[], page_style[], page_script[];
 
@@ -51,23 +53,63 @@ static const char *script_safe(const json_t *report)
     return safe;
 }
 
-static void write_page(const invocation *call, const json_t *report)
+static void write_page(const invocation *call, json_t *report, const listed_edges *listed,
+                       const char *path)
 {
+    int64_t drawn = (int64_t)whole_number(call, FLAG_DRAWN, 1, INT64_MAX);
+    if (drawn > listed->count)
+        drawn = listed->count;
+    if (drawn > MAX_DRAWN) {
+        warn("only the best %d edges are drawn, since a fuller drawing is illegible", MAX_DRAWN);
+        drawn = MAX_DRAWN;
+    }
+    describe_drawing(report, listed, drawn);
     const char *page = text_of(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<style>\n%s</style>\n%s"
         "<script id=\"report\" type=\"application/json\">%s</script>\n"
         "<script>\n\"use strict\";\n%s</script>\n</html>\n",
         page_style, page_body, script_safe(report), page_script);
-    check(grn_context_write_text(call->ctx, value_or(call, FLAG_OUTPUT, "-"), page));
+    check(grn_context_write_text(call->ctx, path, page));
+}
+
+static json_t *start_report(const char *input)
+{
+    json_t *report = own_json(json_object());
+    put(report, "version", any_text(grn_version()));
+    put(report, "name", any_text(file_name(input)));
+    put(report, "cut", any_number(FDR_CUT));
+    return report;
+}
+
+void write_findings_report(const invocation *call, const findings *found, const char *path)
+{
+    json_t *report = start_report(found->input);
+    if (found->provenance)
+        put(report, "provenance", json_incref(parse_json(found->provenance)));
+    describe_findings(report, found);
+    const listed_edges listed = describe_edges(report, found->network);
+    write_page(call, report, &listed, path);
+}
+
+static void check_flags(const invocation *call)
+{
+    whole_number(call, FLAG_DRAWN, 1, INT64_MAX);
+    for (flag which = 0; which < FLAG_COUNT; which++) {
+        if (!(TAKES_EXPRESSION >> which & 1) || !call->values[which])
+            continue;
+        if (call->operand_count < 2)
+            fail(EXIT_USAGE, "--%s needs the expression data; name them after the network",
+                 flag_name(which));
+        if (TAKES_COMPARING >> which & 1 && !call->values[FLAG_BY])
+            fail(EXIT_USAGE, "--%s says how to compare groups, so it needs --by", flag_name(which));
+    }
 }
 
 static void run(const invocation *call)
 {
     const char *gold = call->values[FLAG_GOLD], *provenance = call->values[FLAG_PROVENANCE];
-    int64_t drawn = (int64_t)whole_number(call, FLAG_DRAWN, 1, INT64_MAX);
-    json_t *report = own_json(json_object());
-    put(report, "version", any_text(grn_version()));
-    put(report, "name", any_text(file_name(call->operands[0])));
+    check_flags(call);
+    json_t *report = start_report(call->operands[call->operand_count - 1]);
     put(report, "scoring", any_text(scoring_flags(call)));
     check_outputs(call);
     if (provenance)
@@ -82,29 +124,27 @@ static void run(const invocation *call)
         check(grn_scorer_run(scorer, network, truth));
         describe_accuracy(report, scorer, truth, &listed, call->values[FLAG_UNDIRECTED] != NULL);
     }
-    if (drawn > listed.count)
-        drawn = listed.count;
-    if (drawn > MAX_DRAWN) {
-        warn("only the best %d edges are drawn, since a fuller drawing is illegible", MAX_DRAWN);
-        drawn = MAX_DRAWN;
+    if (call->operand_count > 1) {
+        const findings found = find_in_expression(call, network);
+        describe_findings(report, &found);
     }
-    describe_drawing(report, &listed, drawn);
-    write_page(call, report);
+    write_page(call, report, &listed, value_or(call, FLAG_OUTPUT, "-"));
 }
 
 const subcommand report_command = {
     .name = "report",
-    .usage = "[OPTION]... NETWORK",
+    .usage = "[OPTION]... NETWORK [INPUT]",
     .summary = "Describes a network in one self-contained web page.",
     .details = "The page has a drawing of the strongest edges, the hubs, a table to search and the "
                "distribution of scores. The provenance of a screen adds its calibration and its "
-               "guides. The drawing needs Graphviz's dot on the PATH.",
+               "guides. The drawing needs Graphviz's dot on the PATH. With the expression data, the page starts with each regulator's activity and targets, and --by adds each group's top regulators and the differences between the groups.",
     .examples = {{"grn report -o net.html net.tsv", "A page to open in a browser, or to send on."},
                  {"grn report --gold gold.tsv --provenance net.json --top 60 -o net.html net.tsv",
-                  "Add the accuracy and how the network was made, and draw fewer edges."}},
+                  "Add the accuracy and how the network was made, and draw fewer edges."},
+{"grn report --by series -o regulators.html net.tsv experiment", "Show which regulators are active in each series."}},
     .flags = TAKES_ACCURACY | TAKES(LIST_COLUMN) | TAKES_NETWORK_INPUT | TAKES(PROVENANCE) |
-             TAKES(DRAWN) | TAKES(OUTPUT) | TAKES(MEMORY),
+             TAKES(DRAWN) | TAKES_EXPRESSION | TAKES(OUTPUT) | TAKES_RUN,
     .min_operands = 1,
-    .max_operands = 1,
+    .max_operands = 2,
     .run = run,
 };

@@ -7,6 +7,9 @@
 
 #include "../command.h"
 
+/* The false discovery rate at which edges and differences are counted. */
+#define FDR_CUT 0.1
+
 /* The best edges, which the page lists, between genes that are numbered as they first appear. */
 typedef struct {
     int64_t count, gene_count;
@@ -15,8 +18,10 @@ typedef struct {
     json_t *numbers; /* of each gene, by name */
 } listed_edges;
 
-/* edges.c. Adds "summary", "histogram", "genes" and "edges" to the report. */
+/* edges.c. Adds "summary", "histogram", "genes" and "edges" to the report, and "passing" if the
+ * network has an fdr. */
 listed_edges describe_edges(json_t *report, const grn_network *network);
+int64_t find_fdr_column(const grn_network *network); /* or -1 */
 
 /* accuracy.c. Adds "accuracy". */
 void describe_accuracy(json_t *report, const grn_scorer *scorer, const grn_network *gold,
@@ -24,6 +29,12 @@ void describe_accuracy(json_t *report, const grn_scorer *scorer, const grn_netwo
 
 /* layout.c. Adds "drawing", for the first `count` edges. */
 void describe_drawing(json_t *report, const listed_edges *listed, int64_t count);
+
+/* findings.c. Adds "findings". */
+void describe_findings(json_t *report, const findings *found);
+
+/* expression.c. Finds all but the provenance, for the expression data that follow the network. */
+findings find_in_expression(const invocation *call, const grn_network *network);
 
 /* json.c. `put` and `append` take the value over, and return it. Each fails if memory ran out. */
 json_t *own_json(json_t *value);
@@ -33,7 +44,9 @@ json_t *append(json_t *array, json_t *value);
 /* Unlike jansson's own, these take text that is not UTF-8, and numbers that are not finite. */
 json_t *any_text(const char *text);
 json_t *any_number(double value);
+json_t *short_number(double value, int digits); /* so many significant ones */
 
 json_t *read_json(const char *path);
+json_t *parse_json(const char *text);
 
 #endif

@@ -5,13 +5,12 @@ const MAX_DISCOVERIES = 2;
 // The provenance's whole numbers come as text. What is unknown stays null.
 const numberOf = (value) => (Number.isFinite(Number(value ?? NaN)) ? Number(value) : null);
 const objectsOf = (value) => (Array.isArray(value) ? value.filter(isNested) : []);
-const twoPlaces = (value) => value.toFixed(2).replace("-", "\u2212");
 
 const GUIDE_COLUMNS = [
   { key: "guide", title: "Guide", kind: "gene", order: nameOrder },
   { key: "gene", title: "Gene", kind: "gene", order: nameOrder },
   { key: "samples", title: "Samples", kind: "number", show: whole },
-  { key: "efficiency", title: "Efficiency", kind: "number", show: (share) => `${Math.round(100 * share)}%` },
+  { key: "efficiency", title: "Efficiency", kind: "number", show: percent },
   { key: "own-effect", title: "Own effect", kind: "number", show: twoPlaces },
   { key: "effects", title: "Effects", kind: "number", show: whole, first: -1 },
   { key: "status", title: "Status", order: nameOrder, show: (status) => html("span", { class: status === "used" ? "" : "negative" }, status) },
@@ -68,13 +67,6 @@ function calibrationPanel(calibration) {
 }
 
 function guidePanel(guides) {
-  const search = searchBox("Search for a guide, gene or status");
-  const choose = (rows) => {
-    const wanted = search.value.trim().toLowerCase();
-    return rows.filter((row) => [row.guide, row.gene, row.status].some((text) => text?.toLowerCase().includes(wanted)));
-  };
-  const { parts, filter } = pagedTable(GUIDE_COLUMNS, guides, choose, "No guide matches");
-  search.addEventListener("input", filter);
   return html(
     "div",
     { id: "guides" },
@@ -83,8 +75,7 @@ function guidePanel(guides) {
       "Efficiency is the share of a guide's cells that respond. Own effect is the log2 fold change of its gene in all of them, ",
       "and Effects counts the gene's targets at fdr 0.1. A dash is unknown.",
     ),
-    html("div", { class: "controls" }, search),
-    parts,
+    searchedTable(GUIDE_COLUMNS, guides, ["guide", "gene", "status"], "Search for a guide, gene or status", "No guide matches"),
   );
 }
 

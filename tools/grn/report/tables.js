@@ -10,14 +10,26 @@ const COLUMNS = [
   { key: "target", title: "Target", kind: "gene", order: nameOrder },
   { key: "score", title: "Score", kind: "number", show: rounded, first: -1 },
   { key: "sign", title: "Sign", first: -1, show: (sign) => html("span", { class: SIGNS[sign].kind }, SIGNS[sign].text) },
+  { key: "fdr", title: "FDR", kind: "number", show: probability },
   { key: "gold", title: "Gold", first: -1, show: (gold) => (gold ? "\u2713 true" : "") },
 ];
 
+const knownColumns = (columns, rows) => columns.filter(({ key }) => rows.some((row) => row[key] !== null));
 const searchBox = (purpose) => html("input", { type: "search", placeholder: purpose, "aria-label": purpose });
+
+function tableRows(columns, rows) {
+  const cells = (row) => columns.map(({ key, kind = "", show = String }) => html("td", { class: kind }, row[key] === null ? "\u2013" : show(row[key])));
+  return rows.map((row) => html("tr", {}, cells(row)));
+}
+
+function plainTable(columns, rows) {
+  const heads = columns.map(({ title, kind = "" }) => html("th", { class: kind, scope: "col" }, title));
+  return html("div", { class: "scroll" }, html("table", {}, html("thead", {}, html("tr", {}, heads)), html("tbody", {}, tableRows(columns, rows))));
+}
 
 // A sortable table that makes only one page of rows. `filter` shows those that `choose` returns.
 // A null is a dash, and sorts last either way.
-function pagedTable(columns, rows, choose, noMatch) {
+function pagedTable(columns, rows, choose, noMatch, pageRows = PAGE_ROWS) {
   const [previous, next] = ["Previous", "Next"].map((text) => html("button", {}, text));
   const heads = columns.map(({ title, kind = "" }) => html("th", { class: kind, scope: "col" }, html("button", {}, title)));
   const [body, status] = [html("tbody"), html("output")];
@@ -25,12 +37,11 @@ function pagedTable(columns, rows, choose, noMatch) {
 
   const turnTo = (first) => {
     start = first;
-    const page = found.slice(start, start + PAGE_ROWS);
-    const cells = (row) => columns.map(({ key, kind = "", show = String }) => html("td", { class: kind }, row[key] === null ? "\u2013" : show(row[key])));
-    body.replaceChildren(...page.map((row) => html("tr", {}, cells(row))));
+    const page = found.slice(start, start + pageRows);
+    body.replaceChildren(...tableRows(columns, page));
     status.value = page.length ? `${whole(start + 1)} to ${whole(start + page.length)} of ${whole(found.length)}` : noMatch;
     previous.disabled = start === 0;
-    next.disabled = start + PAGE_ROWS >= found.length;
+    next.disabled = start + pageRows >= found.length;
   };
   const filter = () => {
     found = choose(sorted);
@@ -48,8 +59,8 @@ function pagedTable(columns, rows, choose, noMatch) {
   };
 
   heads.forEach((head, i) => head.addEventListener("click", () => sortBy(columns[i])));
-  previous.addEventListener("click", () => turnTo(start - PAGE_ROWS));
-  next.addEventListener("click", () => turnTo(start + PAGE_ROWS));
+  previous.addEventListener("click", () => turnTo(start - pageRows));
+  next.addEventListener("click", () => turnTo(start + pageRows));
   sortBy(columns[0]);
   const parts = [
     html("div", { class: "scroll" }, html("table", {}, html("thead", {}, html("tr", {}, heads)), body)),
@@ -58,9 +69,21 @@ function pagedTable(columns, rows, choose, noMatch) {
   return { parts, filter };
 }
 
+// The same under a box that searches the text of these keys.
+function searchedTable(columns, rows, keys, purpose, noMatch, pageRows) {
+  const search = searchBox(purpose);
+  const choose = (sorted) => {
+    const wanted = search.value.trim().toLowerCase();
+    return sorted.filter((row) => keys.some((key) => row[key]?.toLowerCase().includes(wanted)));
+  };
+  const { parts, filter } = pagedTable(columns, rows, choose, noMatch, pageRows);
+  search.addEventListener("input", filter);
+  return [html("div", { class: "controls" }, search), ...parts];
+}
+
 // Returns a function that shows one gene's edges.
 function edgeTable(section, edges) {
-  const columns = COLUMNS.filter(({ key }) => edges[0][key] !== null);
+  const columns = knownColumns(COLUMNS, edges);
   const search = searchBox("Search for a gene");
   const place = html(
     "select",

@@ -1,0 +1,46 @@
+/* Finds what grn report shows of expression data. */
+#include "report.h"
+
+/* With no fdr to cut it by, a network is taken as it is, as a prior should be. */
+static const grn_regulons *choose_regulons(const invocation *call, const grn_network *network,
+                                           const grn_dataset *data)
+{
+    grn_regulons *regulons;
+    if (call->values[FLAG_REGULONS])
+        return read_regulons(call, data);
+    if (find_fdr_column(network) < 0) {
+        check(grn_regulons_from_network(network, &regulons));
+    } else {
+        grn_regulon_rule *rule;
+        check(grn_regulon_rule_new(call->ctx, grn_regulon_rule_list(0), &rule));
+        own_regulon_rule(rule);
+        check(grn_regulon_rule_run(rule, network, data, &regulons));
+    }
+    own_regulons(regulons);
+    return regulons;
+}
+
+findings find_in_expression(const invocation *call, const grn_network *network)
+{
+    /* As grn contrast would be called. Here the lists of genes only say how to score. */
+    invocation inner = *call;
+    inner.operands++;
+    inner.operand_count--;
+    inner.values[FLAG_REGULATORS] = inner.values[FLAG_TARGETS] = NULL;
+    const grn_estimator *estimator = make_estimator(call, FLAG_ESTIMATOR);
+    const grn_dataset *data = read_dataset(&inner);
+
+    inner = *call;
+    inner.values[FLAG_REGULONS] = call->values[FLAG_REGULON_FILE];
+    findings found = {.input = call->operands[1],
+                      .network = network,
+                      .regulons = choose_regulons(&inner, network, data),
+                      .columns = {call->values[FLAG_WITHIN], call->values[FLAG_BY]}};
+    found.activity = run_estimator(estimator, found.regulons, data);
+    if (call->values[FLAG_BY]) {
+        const grn_contrast *contrast = make_contrast(call);
+        found.regulators = contrast_regulators(contrast, found.activity);
+        found.edges = contrast_edges(contrast, found.regulons, data);
+    }
+    return found;
+}
