@@ -291,8 +291,24 @@ GRN_FALLIBLE grn_status grn_dataset_set_text_annotation(grn_dataset *dataset, gr
 GRN_FALLIBLE grn_status grn_dataset_set_numeric_annotation(grn_dataset *dataset, grn_axis axis,
                                                            const char *name, const double *values);
 
-/* Each of the rest makes a new dataset, which keeps the regulators, targets, annotations and what
- * was done to each sample. Sparse data stay sparse wherever zeros stay zeros. */
+/* An embedding gives each sample a place in a plane, such as its UMAP coordinates, for drawing. The
+ * readers take one from the file or its sample sheet. No digest or result depends on it.
+ * @return its name, such as "X_umap", which belongs to the dataset; or NULL if it has none */
+GRN_API const char *grn_dataset_embedding_name(const grn_dataset *dataset);
+
+/* @param points  the caller's room for x and then y of each sample; both are NaN if it has no place
+ * @return GRN_ERROR_DATA if the dataset has no embedding */
+GRN_FALLIBLE grn_status grn_dataset_copy_embedding(const grn_dataset *dataset, double *points);
+
+/* Replaces the embedding. Views that were made earlier do not change.
+ * @param name    not empty; it is copied
+ * @param points  x and then y of each sample, which are copied; NaN leaves a sample without a place
+ * @return GRN_ERROR_ARGUMENT if a number is past 1e30 in size */
+GRN_FALLIBLE grn_status grn_dataset_set_embedding(grn_dataset *dataset, const char *name,
+                                                  const double *points);
+
+/* Each of the rest makes a new dataset, which keeps the regulators, targets, annotations, embedding
+ * and what was done to each sample. Sparse data stay sparse wherever zeros stay zeros. */
 
 /* The name of each preparation in turn, then NULL; and a line on what it does. */
 GRN_API const char *grn_preparation_list(int64_t index);
@@ -409,6 +425,10 @@ GRN_API const char *grn_grouping_name(const grn_grouping *grouping, int64_t grou
 /* @param group  from 0 to below the count
  * @return how many samples it has, or 0 if there is no such group */
 GRN_API int64_t grn_grouping_size(const grn_grouping *grouping, int64_t group);
+
+/* @param groups  the caller's room for each sample's group, which is -1 if it is in none
+ * @return GRN_OK, unless memory runs out */
+GRN_FALLIBLE grn_status grn_grouping_copy_groups(const grn_grouping *grouping, int64_t *groups);
 
 /* What grn_dataset_where() gives for one group's value.
  * @param group  from 0 to below the count

@@ -12,6 +12,7 @@ sources += files(
   'digest.c',
   'edges.c',
   'enrichments.c',
+  'embedding.c',
   'entries.c',
   'facts.c',
   'from_arrays.c',
