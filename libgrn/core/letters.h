@@ -19,4 +19,9 @@ static inline bool grn_is_lower(char letter)
     return letter >= 'a' && letter <= 'z';
 }
 
+static inline char grn_to_lower(char letter)
+{
+    return (char)(grn_is_upper(letter) ? letter - 'A' + 'a' : letter);
+}
+
 #endif

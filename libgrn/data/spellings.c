@@ -57,7 +57,7 @@ static bool squeeze(const char *text, char squeezed[GRN_STEM_SIZE])
         return false;
     for (; *text; text++)
         if (!is_joint(*text))
-            *squeezed++ = (char)(grn_is_upper(*text) ? *text - 'A' + 'a' : *text);
+            *squeezed++ = grn_to_lower(*text);
     *squeezed = '\0';
     return true;
 }

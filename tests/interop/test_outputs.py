@@ -3,12 +3,18 @@
 import csv
 import io
 import json
+import os
 import random
 import subprocess
+import time
 import unittest
+import warnings
 
+import anndata
+import h5py
 import igraph
 import networkx as nx
+import numpy as np
 import pandas as pd
 from test_command import DATA, CommandTest
 
@@ -135,6 +141,68 @@ class Public(CommandTest):
             return table
 
         self.expect_edges("**/gold_standard.tsv*", load)
+
+
+class Activities(CommandTest):
+    def setUp(self):
+        super().setUp()
+        draws = np.random.default_rng(1)
+        count = len(NAMES)
+        obs = pd.DataFrame(index=pd.Index(NAMES, dtype=object))
+        obs["type"] = pd.Categorical([None, *NAMES[1:]])
+        obs["batch"] = pd.Categorical(["b10", "b9"] * (count // 2) + ["b9"] * (count % 2))
+        obs["depth"], obs["age"] = np.arange(count), [np.nan, *draws.normal(size=count - 1)]
+        genes = pd.DataFrame(index=pd.Index([f"g{i}" for i in range(40)], dtype=object))
+        self.cells = anndata.AnnData(draws.normal(size=(count, 40)), obs, genes)
+        self.cells.obsm["X_pca"] = draws.normal(size=(count, 5))
+        self.cells.obsm["X_UMAP"] = pd.DataFrame(draws.normal(size=(count, 2)), obs.index, ["UMAP_1", "UMAP_2"])
+        self.cells.write_h5ad(self.folder / "cells.h5ad", compression="gzip")
+        edges = [*(f"β\tg{i}\n" for i in range(6)), *(f"B/b\tg{i}\n" for i in range(33, 42))]
+        self.write("net.tsv", "regulator\ttarget\n" + "".join(edges))
+
+    def read(self, more=""):
+        self.grn(f"activity --network net.tsv -o out.h5ad cells.h5ad {more}")
+        with warnings.catch_warnings(action="error"):
+            return anndata.read_h5ad(self.folder / "out.h5ad")
+
+    def test_anndata_reads_all_of_it_without_a_warning(self):
+        found = self.read()
+        text = self.grn("activity --network net.tsv cells.h5ad")
+        table = pd.read_csv(io.StringIO(text), sep="\t", index_col=0, float_precision="round_trip", **AS_TEXT)
+        np.testing.assert_array_equal(found.X, table[found.var_names].to_numpy())
+        pd.testing.assert_frame_equal(
+            found.obs, self.cells.obs, check_like=True, check_categorical=False, check_index_type=False
+        )
+        self.assertEqual(list(found.obs["batch"].cat.categories), ["b9", "b10"])
+        self.assertEqual(found.var.loc[["β", "B/b"]].to_numpy().tolist(), [["β", 6, 6], ["B/b", 9, 7]])
+        self.assertEqual((list(found.obsm), found.uns), (["X_UMAP"], {"method": "ulm"}))
+        np.testing.assert_array_equal(found.obsm["X_UMAP"], self.cells.obsm["X_UMAP"])
+
+    def test_a_view_has_only_its_own_samples_and_categories(self):
+        found = self.read("--where batch=b9")
+        self.assertEqual(list(found.obs["batch"].cat.categories), ["b9"])
+        np.testing.assert_array_equal(found.obsm["X_UMAP"], self.cells[found.obs_names].obsm["X_UMAP"])
+
+    def test_each_element_is_encoded_as_anndata_itself_encodes_it(self):
+        def encodings(path):
+            with h5py.File(path) as file:
+                names = ["/"]
+                file.visit(names.append)
+                return {name: [file[name].attrs[f"encoding-{key}"] for key in ("type", "version")] for name in names}
+
+        self.cells.obs = self.cells.obs[[]]
+        self.cells.write_h5ad(self.folder / "bare.h5ad")
+        self.read().write_h5ad(self.folder / "again.h5ad")
+        self.assertEqual(encodings(self.folder / "out.h5ad"), encodings(self.folder / "again.h5ad"))
+        os.replace(self.folder / "bare.h5ad", self.folder / "cells.h5ad")
+        self.assertEqual(self.read().obs.shape, (len(NAMES), 0))
+
+    def test_the_bytes_do_not_depend_on_the_time(self):
+        self.read()
+        first = (self.folder / "out.h5ad").read_bytes()
+        time.sleep(1.1)
+        self.read("--threads 3")
+        self.assertEqual((self.folder / "out.h5ad").read_bytes(), first)
 
 
 if __name__ == "__main__":

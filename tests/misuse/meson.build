@@ -7,6 +7,7 @@ suites += [
 further_sources += {
   'misuse/test_allocation': files(
     'allocation/datasets.c',
+    'allocation/embeddings.c',
     'allocation/networks.c',
     'allocation/rankers.c',
     'allocation/regulon_rules.c',

@@ -25,9 +25,7 @@ int grn_embedding_merit(const char *name)
     if (strlen(name) >= sizeof room)
         return 0;
     for (size_t i = 0; name[i]; i++)
-        room[i] = (char)(strchr(SEPARATORS, name[i]) ? '_'
-                         : grn_is_upper(name[i])     ? name[i] - 'A' + 'a'
-                                                     : name[i]);
+        room[i] = grn_to_lower(strchr(SEPARATORS, name[i]) ? '_' : name[i]);
     const char *plain = strncmp(room, "x_", 2) == 0 ? room + 2 : room;
     for (int i = 0; i < GRN_COUNT(KINDS); i++) {
         const char *found = strstr(plain, KINDS[i].word);
@@ -63,11 +61,15 @@ int64_t grn_second_axis(const grn_names *names, int64_t first)
     return find_neighbour(names, name, 1);
 }
 
-bool grn_has_places(const double *values, int64_t stride, int64_t count)
+bool grn_has_places(const double *x, const double *y, int64_t stride, int64_t count)
 {
-    for (int64_t i = 0; i < count; i++)
-        if (isfinite(values[i * stride]))
+    for (int64_t i = 0, last = -1; i < count * stride; i += stride) {
+        if (!isfinite(x[i]) || !isfinite(y[i]))
+            continue;
+        if (last >= 0 && (x[i] != x[last] || y[i] != y[last]))
             return true;
+        last = i;
+    }
     return false;
 }
 
@@ -90,7 +92,7 @@ static grn_status embed_by_pair(grn_dataset *data, const char *name, int64_t fir
     GRN_NEW(&pool, y, count);
     GRN_TRY(grn_dataset_copy_annotation(data, GRN_AXIS_SAMPLES, first, x));
     GRN_TRY(grn_dataset_copy_annotation(data, GRN_AXIS_SAMPLES, second, y));
-    return grn_has_places(x, 1, count)
+    return grn_has_places(x, y, 1, count)
                ? grn_embedding_new(&data->object.pool, name, x, y, 1, count, &data->embedding)
                : GRN_OK;
 }

@@ -14,8 +14,9 @@ bool grn_embedding_beats(const char *name, const grn_embedding *rival);
 /* If `names[first]` is a first axis, as UMAP_1, x or tsne0 is, the place of its second; or -1. */
 int64_t grn_second_axis(const grn_names *names, int64_t first);
 
-/* Whether any of `count` values, `stride` apart, is a finite number. */
-bool grn_has_places(const double *values, int64_t stride, int64_t count);
+/* Whether samples lie at more than one place. Some programs write zeros to stand for none. The
+ * arguments are as for grn_embedding_new(). */
+bool grn_has_places(const double *x, const double *y, int64_t stride, int64_t count);
 
 /* Takes the embedding from the best pair of the samples' annotations, if that beats its own. */
 GRN_MUST_CHECK grn_status grn_embed_by_annotations(grn_dataset *data);

@@ -54,6 +54,20 @@ static inline const char *annotations_of(const grn_dataset *data, grn_axis axis)
     return text;
 }
 
+/* Such as "X_umap: 1 2 NA NA", or "" if there is none. */
+static inline const char *embedding_of(const grn_dataset *data)
+{
+    if (!grn_dataset_embedding_name(data))
+        return "";
+    const int64_t count = 2 * grn_dataset_sample_count(data);
+    double *points = zeroed(count, sizeof *points);
+    const char *text = format_text("%s:", grn_dataset_embedding_name(data));
+    OK(grn_dataset_copy_embedding(data, points));
+    for (int64_t i = 0; i < count; i++)
+        text = isnan(points[i]) ? format_text("%s NA", text) : format_text("%s %g", text, points[i]);
+    return text;
+}
+
 static inline void expect_refusal(const char *path, const char *const *settings, grn_status status,
                                   const char *words)
 {

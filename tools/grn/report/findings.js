@@ -94,7 +94,7 @@ function showFindings(found, cut) {
   }, cut);
   showContrast(byId("rewiring"), study, found.edges, {
     noun: "edge",
-    effect: "Difference in correlation",
+    effect: "Difference in co-expression",
     meaning: "An effect above 0 means that the target rises with its regulator more in the first group than in the second.",
   }, cut);
 }

@@ -71,7 +71,7 @@ static grn_status put_embedding(const grn_h5 *root, const grn_dataset *data)
     if (strncmp(name, "X_", 2) != 0 && strcmp(name, "spatial") != 0) {
         grn_format(root->pool->ctx, prefixed, sizeof prefixed, "X_%s", name);
         for (char *letter = prefixed + 2; *letter; letter++)
-            *letter = (char)(grn_is_upper(*letter) ? *letter - 'A' + 'a' : *letter);
+            *letter = grn_to_lower(*letter);
         name = prefixed;
     }
     GRN_TRY(grn_h5_key_of(root->pool, name, &key));

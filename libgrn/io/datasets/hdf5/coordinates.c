@@ -62,8 +62,8 @@ static grn_status read_member(grn_pool *pool, grn_h5_members members, int64_t pl
         GRN_TRY(read_numbers(&member, count, 2, &values[0]));
         values[1] = values[0] + 1;
     }
-    if (!grn_has_places(values[0], stride, count))
-        return GRN_H5_FAIL(&member, "%s places no sample", member.name);
+    if (!grn_has_places(values[0], values[1], stride, count))
+        return GRN_H5_FAIL(&member, "%s does not spread the samples out", member.name);
     return grn_embedding_new(pool, members.names->items[place], values[0], values[1], stride, count,
                              embedding);
 }
