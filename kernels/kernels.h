@@ -157,6 +157,10 @@ typedef struct grn_matrix {
     int64_t rows, stride;
 } grn_matrix;
 
+enum {
+    GRN_PRODUCT_TILE = 16
+};
+
 typedef struct grn_kinetic_input {
     int32_t regulator;
     bool inverted; /* the module works when this regulator is absent */
@@ -264,6 +268,9 @@ typedef struct grn_perceptron_task {
     X(void, lasso_events, (const double *fit, const double *slope, const double *signs, int64_t stride, double penalty, double tolerance, double *events)) \
     /* product = vector' matrix, for an even number of rows. */ \
     X(void, multiply, (grn_matrix matrix, const double *vector, double *product)) \
+    /* Adds left x right to the result. `left` has rows of `depth`, and `right` has the result's stride. */ \
+    /* The result's rows and stride are multiples of GRN_PRODUCT_TILE. */ \
+    X(void, add_product, (const double *left, int64_t depth, const double *right, grn_matrix result)) \
     \
     /* Set the task's fitted values; and from those, its residuals and curvatures. */ \
     X(void, logistic_fit, (const grn_logistic_task *task, const grn_coefficient *terms, int64_t count)) \

@@ -6,6 +6,7 @@ kernel_sources = files(
   'lasso.c',
   'logistic.c',
   'perceptron.c',
+  'product.c',
   'ranks.c',
   'rules.c',
   'selection.c',

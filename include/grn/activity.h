@@ -25,6 +25,17 @@ GRN_API const char *grn_estimator_method(const grn_estimator *estimator);
 GRN_API const char *grn_estimator_summary(const grn_estimator *estimator);
 GRN_API grn_options *grn_estimator_options(grn_estimator *estimator);
 
+/* @return whether the method has a test for each sample, as all but aucell do */
+GRN_API bool grn_estimator_has_p_values(const grn_estimator *estimator);
+
+/* Makes aucell break ties within a sample by one order of the genes, as pySCENIC does with a random
+ * one. Without an order, a score is the mean over all orders.
+ * @param genes  the first wins a tie; a run fails unless they include all of its dataset's genes
+ * @param count  how many there are, or 0 for no order
+ * @return GRN_ERROR_OPTION for another method; GRN_ERROR_DATA if a gene is repeated */
+GRN_FALLIBLE grn_status grn_estimator_set_tie_order(grn_estimator *estimator,
+                                                    const char *const *genes, int64_t count);
+
 /* Counts are first scaled and logged, as the method "auto" does. Regulons with too few measured
  * genes are logged and left out.
  * @param regulons, dataset  are held by the result

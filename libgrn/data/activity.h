@@ -16,6 +16,10 @@ struct grn_activity {
     const grn_names *columns;
     int64_t *regulon_of, *measured; /* by column: its regulon, and how many members were used */
     double *values;                 /* [column][sample] */
+
+    /* Where nothing is going on, a value is Student's t with so many degrees of freedom. This is
+     * infinite for a normal score, and 0 if the method has no test. */
+    double freedom;
 };
 
 #endif

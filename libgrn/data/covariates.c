@@ -109,8 +109,15 @@ static double dot_product(const double *first, const double *second, int64_t cou
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
+/* A variable's terms are these, then two for each group, then one for each direction. */
+enum {
+    TERM_VARIES,
+    TERM_MEAN,
+    FIRST_GROUP_TERM
+};
+
 /* Returns the group's sum. Working from its first value makes a constant group exactly 0. */
-static double centre_group(double *values, const int32_t *members, int64_t count)
+static double centre_group(double *values, const int32_t *members, int64_t count, double *terms)
 {
     const double first = values[members[0]];
     double sums[LANES] = {0};
@@ -123,25 +130,33 @@ static double centre_group(double *values, const int32_t *members, int64_t count
     const double shift = ((sums[0] + sums[1]) + (sums[2] + sums[3])) / (double)count;
     for (i = 0; i < count; i++)
         values[members[i]] = (values[members[i]] - first) - shift;
+    if (terms) {
+        terms[0] = first;
+        terms[1] = shift;
+    }
     return (first + shift) * (double)count;
 }
 
-/* Leaves the residuals, which are all 0 if it returns false. */
-static bool project_out(const grn_covariates *fit, double *values, double *mean)
+/* Leaves the residuals, which are all 0 if it returns false. `terms` may be NULL. */
+static bool project_out(const grn_covariates *fit, double *values, double *mean, double *terms)
 {
     const int64_t samples = fit->samples;
     const grn_range before = grn_range_of(values, samples);
     *mean = values[0];
     if (before.low < before.high) {
         double sum = 0;
-        for (const int64_t *start = fit->starts; start < fit->starts + fit->group_count; start++)
-            sum += centre_group(values, fit->members + start[0], start[1] - start[0]);
+        for (int64_t g = 0; g < fit->group_count; g++)
+            sum += centre_group(values, fit->members + fit->starts[g],
+                                fit->starts[g + 1] - fit->starts[g],
+                                terms ? terms + FIRST_GROUP_TERM + 2 * g : NULL);
         *mean = sum / (double)samples;
         for (int64_t k = 0; k < fit->basis_count; k++) {
             const double *restrict direction = fit->basis[k];
             const double coefficient = dot_product(direction, values, samples);
             for (int64_t s = 0; s < samples; s++)
                 values[s] -= coefficient * direction[s];
+            if (terms)
+                terms[FIRST_GROUP_TERM + 2 * fit->group_count + k] = coefficient;
         }
         const grn_range after = grn_range_of(values, samples);
         if (after.high - after.low > ROUNDING_OF_SIZE * fmax(before.high, -before.low) +
@@ -155,10 +170,42 @@ static bool project_out(const grn_covariates *fit, double *values, double *mean)
 bool grn_covariates_remove(const grn_covariates *covariates, double *values)
 {
     double mean;
-    const bool varies = project_out(covariates, values, &mean);
+    const bool varies = project_out(covariates, values, &mean, NULL);
     for (int64_t s = 0; covariates->keep_means && s < covariates->samples; s++)
         values[s] += mean;
     return varies;
+}
+
+int64_t grn_covariates_term_count(const grn_covariates *covariates)
+{
+    return FIRST_GROUP_TERM + 2 * covariates->group_count + covariates->basis_count;
+}
+
+void grn_covariates_find_terms(const grn_covariates *covariates, double *values, double *terms)
+{
+    terms[TERM_VARIES] = project_out(covariates, values, &terms[TERM_MEAN], terms);
+    terms[TERM_MEAN] = covariates->keep_means ? terms[TERM_MEAN] : 0;
+}
+
+bool grn_terms_leave_zeros(const double *terms)
+{
+    return terms[TERM_VARIES] == 0 && terms[TERM_MEAN] == 0;
+}
+
+void grn_covariates_remove_terms(const grn_covariates *covariates, const double *terms,
+                                 int64_t first, int64_t count, double *restrict values)
+{
+    const double *of_groups = terms + FIRST_GROUP_TERM,
+                 *coefficients = of_groups + 2 * covariates->group_count;
+    for (int64_t s = 0; s < count; s++) {
+        const double *own = of_groups + 2 * (int64_t)covariates->group_of[first + s];
+        values[s] = (values[s] - own[0]) - own[1];
+    }
+    for (int64_t k = 0; k < covariates->basis_count; k++)
+        for (int64_t s = 0; s < count; s++)
+            values[s] -= coefficients[k] * covariates->basis[k][first + s];
+    for (int64_t s = 0; s < count; s++)
+        values[s] = values[s] * terms[TERM_VARIES] + terms[TERM_MEAN];
 }
 
 /* By a power of two, which is exact, so that no sum of squares overflows or underflows. */
@@ -177,7 +224,7 @@ static grn_status extend_basis(grn_covariates *fit, double *variable)
     double mean, *direction;
     GRN_TRY(grn_poll(fit->object.pool.ctx));
     for (int pass = 0; pass < 2; pass++)
-        if (!project_out(fit, variable, &mean))
+        if (!project_out(fit, variable, &mean, NULL))
             return GRN_OK;
     GRN_NEW(&fit->object.pool, direction, fit->samples);
     const double length = sqrt(dot_product(variable, variable, fit->samples));
@@ -214,6 +261,7 @@ static grn_status list_members(grn_pool *scratch, grn_covariates *fit, const grn
     fit->group_count = factor ? counts->count : 1;
     GRN_NEW(&fit->object.pool, fit->starts, fit->group_count + 1);
     GRN_NEW(&fit->object.pool, fit->members, fit->samples);
+    GRN_NEW(&fit->object.pool, fit->group_of, fit->samples);
     GRN_NEW(scratch, next, factor ? factor->level_count : 1);
     for (int64_t group = 1; group < fit->group_count; group++)
         next[counts->levels[group]] = fit->starts[group] =
@@ -221,6 +269,9 @@ static grn_status list_members(grn_pool *scratch, grn_covariates *fit, const grn
     fit->starts[fit->group_count] = fit->samples;
     for (int32_t s = 0; s < fit->samples; s++)
         fit->members[next[factor ? factor->codes[s] : 0]++] = s;
+    for (int32_t group = 0; group < fit->group_count; group++)
+        for (int64_t i = fit->starts[group]; i < fit->starts[group + 1]; i++)
+            fit->group_of[fit->members[i]] = group;
     return GRN_OK;
 }
 
@@ -313,6 +364,6 @@ grn_status grn_covariates_describe(grn_context *ctx, const grn_annotations *colu
 double grn_covariates_bytes(const grn_covariates *covariates)
 {
     return (double)covariates->samples *
-               ((double)covariates->basis_count * sizeof(double) + sizeof *covariates->members) +
+               ((double)covariates->basis_count * sizeof(double) + 2 * sizeof(int32_t)) +
            grn_annotations_bytes(&covariates->columns);
 }

@@ -15,7 +15,7 @@ typedef struct grn_covariates {
 
     int64_t group_count; /* 1 if there is no factor */
     int64_t *starts;     /* of each group in `members` */
-    int32_t *members;
+    int32_t *members, *group_of;
     double **basis; /* orthonormal */
     int64_t basis_count;
 } grn_covariates;
@@ -34,6 +34,15 @@ GRN_MUST_CHECK grn_status grn_covariates_fit(grn_pool *pool, const grn_annotatio
 /* Replaces a variable by its residuals, plus its mean if means are kept. False if the covariates
  * explain all of it, and then it is exactly constant. */
 bool grn_covariates_remove(const grn_covariates *covariates, double *values);
+
+/* The same in two steps, for whoever wants a few samples of many variables at a time. The first
+ * overwrites a whole variable, and keeps its fit as so many terms. With those, the second does
+ * exactly what grn_covariates_remove() would to the values of `count` samples from `first`. */
+int64_t grn_covariates_term_count(const grn_covariates *covariates);
+void grn_covariates_find_terms(const grn_covariates *covariates, double *values, double *terms);
+void grn_covariates_remove_terms(const grn_covariates *covariates, const double *terms,
+                                 int64_t first, int64_t count, double *values);
+bool grn_terms_leave_zeros(const double *terms);
 
 /* Such as "batch as a factor of 5 levels, age as a number". */
 GRN_MUST_CHECK grn_status grn_covariates_describe(grn_context *ctx, const grn_annotations *columns,

@@ -173,6 +173,12 @@ GRN_MUST_CHECK grn_status grn_gene_buffer_init(grn_pool *pool, const grn_dataset
 grn_const_entries grn_dataset_fetch_entries(const grn_dataset *dataset, int64_t gene,
                                             const grn_gene_buffer *buffer);
 
+/* The same for `count` samples from `first`, numbered from 0, of data with no covariates. `*passed`
+ * is 0, or what the gene's last span left there if that ended no later than this one starts. */
+grn_const_entries grn_dataset_fetch_span(const grn_dataset *dataset, int64_t gene, int64_t first,
+                                         int64_t count, int32_t *passed,
+                                         const grn_gene_buffer *buffer);
+
 static inline int64_t grn_entry_sample(grn_const_entries entries, int64_t entry)
 {
     return entries.indexes ? entries.indexes[entry] : entry;

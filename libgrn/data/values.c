@@ -17,6 +17,11 @@ static int64_t gene_in_base(const grn_dataset *data, int64_t gene)
     return data->view.genes ? data->view.genes[gene] : gene;
 }
 
+static int64_t sample_in_base(const grn_view *view, int64_t sample)
+{
+    return view->samples ? view->samples[sample] : sample;
+}
+
 static grn_layout layout_of(const grn_dataset *base)
 {
     if (base->borrowed)
@@ -51,8 +56,7 @@ static inline int64_t sample_of(const grn_view *view, const stored_gene *stored,
 
 static inline double dense_value(const grn_view *view, const stored_gene *stored, int64_t sample)
 {
-    return grn_array_value(stored->values,
-                           stored->start + (view->samples ? view->samples[sample] : sample));
+    return grn_array_value(stored->values, stored->start + sample_in_base(view, sample));
 }
 
 static void expand(const grn_view *view, const stored_gene *stored, int64_t samples,
@@ -137,6 +141,54 @@ grn_const_entries grn_dataset_fetch_entries(const grn_dataset *dataset, int64_t 
     return (grn_const_entries){buffer->values, buffer->indexes, count};
 }
 
+/* The first entry of a sparse gene, from `low` on, whose sample in the base is at least `wanted`. */
+static int64_t first_entry_from(const stored_gene *stored, int64_t low, int64_t wanted)
+{
+    for (int64_t high = stored->end;
+         low < high && grn_array_index(stored->indexes, low) < wanted;) {
+        const int64_t middle = (low + high) / 2;
+        if (grn_array_index(stored->indexes, middle) < wanted) {
+            low = middle + 1;
+        } else {
+            low++;
+            high = middle;
+        }
+    }
+    return low;
+}
+
+grn_const_entries grn_dataset_fetch_span(const grn_dataset *dataset, int64_t gene, int64_t first,
+                                         int64_t count, int32_t *passed,
+                                         const grn_gene_buffer *buffer)
+{
+    const grn_view *view = &dataset->view;
+    const stored_gene stored = locate_gene(dataset, gene);
+    double *restrict values = buffer->values;
+    int32_t *restrict indexes = buffer->indexes;
+    if (!stored.indexes.items) {
+        if (!dataset->base->borrowed && !view->samples)
+            return (grn_const_entries){dataset->base->values + stored.start + first, NULL, count};
+        for (int64_t s = 0; s < count; s++)
+            values[s] = dense_value(view, &stored, first + s);
+        return (grn_const_entries){values, NULL, count};
+    }
+    const int64_t last = sample_in_base(view, first + count - 1);
+    const bool sparse = !dataset->base->backgrounds;
+    int64_t i = first_entry_from(&stored, stored.start + *passed, sample_in_base(view, first));
+    int64_t found = 0;
+    for (int64_t s = 0; !sparse && s < count; s++)
+        values[s] = stored.background;
+    for (; i < stored.end && grn_array_index(stored.indexes, i) <= last; i++) {
+        const int64_t sample = sample_of(view, &stored, i) - first;
+        indexes[found] = (int32_t)sample;
+        /* The buffer has one place to spare, for a sample that the view leaves out. */
+        values[sparse ? found : sample < 0 ? count : sample] = grn_array_value(stored.values, i);
+        found += sample >= 0;
+    }
+    *passed = (int32_t)(i - stored.start);
+    return (grn_const_entries){values, sparse ? indexes : NULL, sparse ? found : count};
+}
+
 int64_t grn_dataset_count_nonzero(const grn_dataset *dataset, int64_t gene)
 {
     const grn_view *view = &dataset->view;
@@ -210,13 +262,10 @@ static double stored_value(const grn_dataset *data, int64_t gene, int64_t sample
     const stored_gene stored = locate_gene(data, gene);
     if (!stored.indexes.items)
         return dense_value(&data->view, &stored, sample);
-    const int64_t wanted = data->view.samples ? data->view.samples[sample] : sample;
-    for (int64_t low = stored.start, high = stored.end; low < high;) {
-        const int64_t middle = (low + high) / 2, found = grn_array_index(stored.indexes, middle);
-        if (found == wanted)
-            return grn_array_value(stored.values, middle);
-        *(found < wanted ? &low : &high) = middle + (found < wanted);
-    }
+    const int64_t wanted = sample_in_base(&data->view, sample),
+                  entry = first_entry_from(&stored, stored.start, wanted);
+    if (entry < stored.end && grn_array_index(stored.indexes, entry) == wanted)
+        return grn_array_value(stored.values, entry);
     return stored.background;
 }
 

@@ -31,6 +31,11 @@ double grn_random_normal_within(grn_random *random, double mean, double deviatio
     return fmin(fmax(value, low), high);
 }
 
+double grn_normal_quantile(double share)
+{
+    return gsl_cdf_ugaussian_Pinv(share);
+}
+
 double grn_digamma(double x)
 {
     return gsl_sf_psi(x);

@@ -12,6 +12,9 @@ double grn_random_normal(grn_random *random, double mean, double deviation);
 double grn_random_normal_within(grn_random *random, double mean, double deviation, double low,
                                 double high);
 
+/* The value below which this share of a standard normal variable lies; the share is in (0, 1). */
+double grn_normal_quantile(double share);
+
 /* The first two derivatives of ln Gamma, for x from 0.01 up. */
 double grn_digamma(double x);
 double grn_trigamma(double x);

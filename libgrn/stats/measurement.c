@@ -107,7 +107,7 @@ static bool has_range_of_counts(const value_summary *summary)
 
 /* Among centred values, a sample of zeros may well be the reference. */
 static grn_status set_failures_aside(grn_pool *pool, const value_summary *summary, bool may_count,
-                                     grn_measurement *made)
+                                     int64_t fewest, grn_measurement *made)
 {
     GRN_SCRATCH(scratch, pool->ctx);
     const grn_dataset *data = made->data;
@@ -132,7 +132,7 @@ static grn_status set_failures_aside(grn_pool *pool, const value_summary *summar
     }
     if (made->failed.count == 0)
         return GRN_OK;
-    if (samples - made->failed.count < FEWEST_SAMPLES)
+    if (samples - made->failed.count < fewest)
         return GRN_FAIL(pool->ctx, GRN_ERROR_DATA,
                         "too few samples: %lld of the %lld are empty or failed: %s",
                         (long long)made->failed.count, (long long)samples, made->failed.text);
@@ -387,7 +387,7 @@ static grn_status measure(grn_pool *pool, const grn_dataset *data, bool normalis
     *measurement = (grn_measurement){.data = data, .normalise = normalise};
     GRN_TRY(summarise_values(&scratch, &whole, &summary));
     const bool may_count = normalise && !summary.negative && summary.genes >= FEWEST_GENES;
-    GRN_TRY(set_failures_aside(pool, &summary, may_count, measurement));
+    GRN_TRY(set_failures_aside(pool, &summary, may_count, in_full ? FEWEST_SAMPLES : 1, measurement));
     if (in_full)
         GRN_TRY(grn_set_duplicates_aside(pool, &measurement->data, &measurement->duplicates));
     whole = grn_dataset_as_read(measurement->data);

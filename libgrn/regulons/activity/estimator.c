@@ -1,21 +1,32 @@
-#include "core/options.h"
-#include "core/poll.h"
 #include "data/activity.h"
-#include "regulons/matching.h"
-#include "stats/measurement.h"
+#include "exec/executor.h"
+#include "regulons/activity/method.h"
 
 struct grn_estimator {
     grn_object object;
+    const grn_activity_method *method;
     grn_options *options;
+    grn_names *tie_order; /* or NULL; it has a reference of its own, so that it can be replaced */
 };
 
-static const grn_option_spec OPTIONS[] = {
-    {"min-genes", GRN_OPTION_INT, "5", "1 to 1000000", "the fewest measured genes of a regulon"},
+static const grn_activity_method *const METHODS[] = {&grn_activity_ulm, &grn_activity_mlm,
+                                                     &grn_activity_aucell, &grn_activity_viper};
+
+static const grn_option_spec SHARED_OPTIONS[] = {
+    {"min-genes", GRN_OPTION_INT, "5", "1 to 1000000",
+     "a regulon with fewer measured genes is left out"},
+    {"normalise", GRN_OPTION_FLAG, "true", NULL,
+     "scale counts to one depth and take logarithms, unless they have been prepared"},
     {0}};
 
 const char *grn_estimator_list(int64_t index)
 {
-    return index == 0 ? "ulm" : NULL;
+    return grn_in_range(index, GRN_COUNT(METHODS)) ? METHODS[index]->name : NULL;
+}
+
+static void release_tie_order(void *estimator)
+{
+    grn_release(((grn_estimator *)estimator)->tie_order);
 }
 
 grn_status grn_estimator_new(grn_context *context, const char *method, grn_estimator **estimator)
@@ -26,7 +37,10 @@ grn_status grn_estimator_new(grn_context *context, const char *method, grn_estim
     int64_t index;
     GRN_TRY(grn_registry_find(context, grn_estimator_list, "method", method, &index));
     GRN_NEW_OBJECT(&pool, made);
-    GRN_TRY(grn_options_new(&made->object.pool, "ulm", OPTIONS, NULL, &made->options));
+    made->method = METHODS[index];
+    GRN_TRY(grn_pool_defer(&made->object.pool, release_tie_order, made));
+    GRN_TRY(grn_options_new(&made->object.pool, made->method->name, made->method->options,
+                            SHARED_OPTIONS, &made->options));
     *estimator = grn_retain(made);
     return GRN_OK;
 }
@@ -38,12 +52,12 @@ void grn_estimator_free(grn_estimator *estimator)
 
 const char *grn_estimator_method(const grn_estimator *estimator)
 {
-    return estimator ? "ulm" : NULL;
+    return estimator ? estimator->method->name : NULL;
 }
 
 const char *grn_estimator_summary(const grn_estimator *estimator)
 {
-    return estimator ? "the t-value of a sample's regression on one regulon's weights" : NULL;
+    return estimator ? estimator->method->summary : NULL;
 }
 
 grn_options *grn_estimator_options(grn_estimator *estimator)
@@ -51,78 +65,152 @@ grn_options *grn_estimator_options(grn_estimator *estimator)
     return estimator ? estimator->options : NULL;
 }
 
-static grn_status choose_columns(const int64_t *gene_of, int64_t fewest, grn_activity *made)
+bool grn_estimator_has_p_values(const grn_estimator *estimator)
 {
-    grn_pool *own = &made->object.pool;
-    const grn_regulons *regulons = made->regulons;
-    grn_names *columns;
-    GRN_TRY(grn_names_new(own, &columns));
-    GRN_NEW(own, made->regulon_of, regulons->names->count);
-    GRN_NEW(own, made->measured, regulons->names->count);
-    for (int64_t r = 0; r < regulons->names->count; r++) {
-        int64_t count = 0;
-        for (int64_t i = 0; i < regulons->items[r].count; i++)
-            count += gene_of[grn_members_of(regulons, r)[i].gene] >= 0;
-        if (count < fewest)
-            continue;
-        made->regulon_of[columns->count] = r;
-        made->measured[columns->count] = count;
-        GRN_TRY(grn_names_append(columns, regulons->names->items[r]));
-    }
-    if (columns->count == 0)
-        return GRN_FAIL(own->ctx, GRN_ERROR_DATA, "no regulon has %lld measured genes",
-                        (long long)fewest);
-    made->columns = columns;
-    GRN_NEW(own, made->values, grn_product(columns->count, made->data->samples->count));
+    return estimator && estimator->method->has_p_values;
+}
+
+grn_status grn_estimator_set_tie_order(grn_estimator *estimator, const char *const *genes,
+                                       int64_t count)
+{
+    GRN_REQUIRE(estimator, genes && count >= 0);
+    GRN_SCRATCH(pool, estimator->object.pool.ctx);
+    grn_names *order;
+    if (!estimator->method->takes_tie_order)
+        return GRN_FAIL(pool.ctx, GRN_ERROR_OPTION, "%s takes no tie order; only aucell does",
+                        estimator->method->name);
+    GRN_TRY(grn_names_from(&pool, genes, count, NULL, &order));
+    GRN_TRY(grn_names_check_distinct(pool.ctx, order, "gene"));
+    release_tie_order(estimator);
+    estimator->tie_order = count ? grn_retain(order) : NULL;
     return GRN_OK;
 }
 
-static grn_status score(grn_pool *pool, const grn_dataset *data, const int64_t *gene_of,
-                        grn_activity *made)
+typedef struct {
+    const grn_activity_method *method;
+    grn_scoring run;
+    grn_activity *activity;
+} estimation;
+
+typedef struct {
+    grn_block_reader block;
+    void *room;
+} workplace;
+
+static grn_status prepare_worker(const void *argument, grn_worker *worker)
 {
-    const int64_t samples = data->samples->count;
-    grn_gene_buffer buffer;
-    double *sums, *squares, *products, genes = 0;
-    int64_t *place;
-    GRN_TRY(grn_gene_buffer_init(pool, data, &buffer));
-    GRN_TRY(grn_names_locate(pool, made->data->samples, data->samples, &place));
-    GRN_NEW(pool, sums, samples);
-    GRN_NEW(pool, squares, samples);
-    GRN_NEW(pool, products, samples);
-    for (int64_t gene = 0; gene < data->measured->count; gene++) {
-        const grn_const_entries entries = grn_dataset_fetch_entries(data, gene, &buffer);
-        genes += grn_dataset_count_nonzero(data, gene) > 0;
-        for (int64_t i = 0; i < entries.count; i++) {
-            sums[grn_entry_sample(entries, i)] += entries.values[i];
-            squares[grn_entry_sample(entries, i)] += entries.values[i] * entries.values[i];
-        }
-    }
-    for (int64_t column = 0; column < made->columns->count; column++) {
-        const grn_member *members = grn_members_of(made->regulons, made->regulon_of[column]);
-        double sum = 0, square = 0;
-        GRN_TRY(grn_poll(pool->ctx));
-        GRN_ZERO(products, samples);
-        for (int64_t m = 0; m < made->regulons->items[made->regulon_of[column]].count; m++) {
-            if (gene_of[members[m].gene] < 0)
-                continue;
-            const grn_const_entries entries =
-                grn_dataset_fetch_entries(data, gene_of[members[m].gene], &buffer);
-            sum += members[m].weight;
-            square += members[m].weight * members[m].weight;
-            for (int64_t i = 0; i < entries.count; i++)
-                products[grn_entry_sample(entries, i)] += members[m].weight * entries.values[i];
-        }
-        for (int64_t row = 0; row < made->data->samples->count; row++) {
-            const int64_t s = place[row];
-            const double r = s < 0 ? (double)NAN
-                                   : (products[s] - sum * sums[s] / genes) /
-                                         sqrt((square - sum * sum / genes) *
-                                              (squares[s] - sums[s] * sums[s] / genes));
-            made->values[column * made->data->samples->count + row] =
-                r * sqrt((genes - 2) / ((1 - r + 2.2e-16) * (1 + r + 2.2e-16)));
-        }
+    const estimation *job = argument;
+    workplace *place;
+    GRN_NEW(&worker->pool, place, 1);
+    worker->scratch = place;
+    GRN_TRY(grn_block_reader_init(&worker->pool, &job->run.levels, &place->block));
+    return job->method->prepare ? job->method->prepare(&worker->pool, &job->run, &place->room) : GRN_OK;
+}
+
+static grn_status score_block(const void *argument, int64_t unit, grn_worker *worker)
+{
+    const estimation *job = argument;
+    workplace *place = worker->scratch;
+    grn_block_select(&place->block, unit);
+    GRN_TRY(grn_worker_resize(worker, job->run.members.names->count * place->block.count *
+                                          (int64_t)sizeof(double)));
+    return job->method->score(&job->run, &place->block, place->room, worker->bytes);
+}
+
+static grn_status take_block(void *argument, int64_t unit, const void *bytes, int64_t size)
+{
+    const estimation *job = argument;
+    const int64_t columns = job->run.members.names->count,
+                  count = size / (int64_t)sizeof(double) / columns,
+                  *rows = job->run.levels.rows + unit * job->run.levels.block_size;
+    const double *scores = bytes;
+    double *values = job->activity->values;
+    for (int64_t column = 0; column < columns; column++, scores += count) {
+        if (job->run.left_out[column])
+            continue;
+        for (int64_t s = 0; s < count; s++)
+            values[rows[s]] = scores[s];
+        values += job->activity->data->samples->count;
     }
     return GRN_OK;
+}
+
+static grn_status make_columns(const grn_scoring *run, grn_activity *made)
+{
+    grn_pool *own = &made->object.pool;
+    const grn_membership *members = &run->members;
+    const int64_t samples = made->data->samples->count;
+    grn_names *columns;
+    GRN_TRY(grn_names_new(own, &columns));
+    GRN_NEW(own, made->regulon_of, members->names->count);
+    GRN_NEW(own, made->measured, members->names->count);
+    for (int64_t column = 0; column < members->names->count; column++) {
+        if (run->left_out[column])
+            continue;
+        made->regulon_of[columns->count] = members->regulon_of[column];
+        made->measured[columns->count] = grn_link_count(&members->by_column, column);
+        GRN_TRY(grn_names_append(columns, members->names->items[column]));
+    }
+    made->columns = columns;
+    GRN_NEW(own, made->values, columns->count * samples);
+    for (int64_t i = 0; run->levels.stored.samples->count < samples && i < columns->count * samples;
+         i++)
+        made->values[i] = (double)NAN;
+    return GRN_OK;
+}
+
+/* Those that were set aside have had their warning. */
+static grn_status check_scored(const grn_levels *levels, const grn_activity *made)
+{
+    grn_context *ctx = made->object.pool.ctx;
+    const grn_names *samples = levels->stored.samples;
+    grn_examples flat = {0};
+    for (int64_t s = 0; s < samples->count; s++)
+        if (isnan(made->values[levels->rows[s]]))
+            grn_examples_add(&flat, samples->items[s]);
+    if (flat.count == samples->count)
+        return GRN_FAIL(ctx, GRN_ERROR_DATA,
+                        "no sample can be scored, since each has one value for all its genes");
+    if (flat.count)
+        grn_log(ctx, GRN_LOG_WARNING,
+                "samples with one value for all their genes have no activity (%lld): %s",
+                (long long)flat.count, flat.text);
+    return GRN_OK;
+}
+
+static grn_status plan_run(grn_pool *pool, const grn_regulons *regulons, const grn_dataset *data,
+                           estimation *job)
+{
+    const grn_activity_method *method = job->method;
+    grn_scoring *run = &job->run;
+    const grn_level_needs needs = {grn_options_find(run->options, "normalise")->number != 0,
+                                   method->ranks, method->silent_genes};
+    grn_member_rule rule = {.fewest = (int64_t)grn_options_find(run->options, "min-genes")->number};
+    if (method->choose_members)
+        method->choose_members(run->options, &rule);
+    GRN_TRY(grn_levels_init(pool, data, needs, &run->levels));
+    GRN_TRY(grn_membership_init(pool, regulons, &run->levels, rule, &run->members));
+    GRN_TRY(grn_check_budget(pool->ctx, "activities", run->members.names->count,
+                             data->samples->count, sizeof(double)));
+    GRN_NEW(pool, run->left_out, run->members.names->count);
+    return method->set_up(pool, run);
+}
+
+/* As many as the memory budget has room for, beside the data and the result. */
+static int64_t most_workers(const estimation *job)
+{
+    const grn_levels *levels = &job->run.levels;
+    const double columns = (double)job->run.members.names->count,
+                 samples = (double)levels->stored.samples->count;
+    double entries = 0;
+    for (int64_t s = 0; levels->room && s < levels->stored.samples->count; s++)
+        entries += levels->room[s];
+    const double each = job->run.worker_bytes +
+                        (double)levels->block_size * (columns * sizeof(double) +
+                                                      entries / samples * sizeof(grn_entry)),
+                 left = (double)job->activity->object.pool.ctx->settings.memory_budget -
+                        grn_dataset_bytes(job->activity->data) - columns * samples * sizeof(double);
+    return (int64_t)fmin(fmax(left / each, 1), (double)levels->block_count);
 }
 
 grn_status grn_estimator_run(const grn_estimator *estimator, const grn_regulons *regulons,
@@ -130,30 +218,28 @@ grn_status grn_estimator_run(const grn_estimator *estimator, const grn_regulons 
 {
     GRN_REQUIRE(estimator, regulons && dataset && activity);
     GRN_SCRATCH(pool, estimator->object.pool.ctx);
-    grn_measurement measurement;
-    const grn_dataset *data = dataset;
-    grn_activity *made;
-    int64_t *gene_of;
-    GRN_TRY(grn_check_regulon_names(pool.ctx, regulons, dataset));
-    GRN_TRY(grn_measure_depths(&pool, dataset, !grn_facts_find(&dataset->facts, "preparations"),
-                               &measurement));
-    if (measurement.sizes) {
-        grn_log_measurement(&measurement);
-        GRN_TRY(grn_measured_dataset(&pool, &measurement, &data));
-    }
-    GRN_NEW_OBJECT(&pool, made);
+    estimation job = {.method = estimator->method,
+                      .run = {.options = estimator->options, .tie_order = estimator->tie_order}};
+    GRN_TRY(plan_run(&pool, regulons, dataset, &job));
+    GRN_NEW_OBJECT(&pool, job.activity);
+    grn_activity *made = job.activity;
     GRN_TRY(grn_pool_hold(&made->object.pool, regulons));
     GRN_TRY(grn_pool_hold(&made->object.pool, dataset));
-    made->method = "ulm";
+    made->method = job.method->name;
     made->regulons = regulons;
     made->data = dataset;
-    made->cells = measurement.cells;
-    GRN_TRY(grn_names_locate(&pool, regulons->genes, data->measured, &gene_of));
-    for (int64_t i = 0; i < regulons->genes->count; i++)
-        if (gene_of[i] >= 0 && grn_dataset_count_nonzero(data, gene_of[i]) == 0)
-            gene_of[i] = -1;
-    GRN_TRY(choose_columns(gene_of, grn_option_int(estimator->options, 0), made));
-    GRN_TRY(score(&pool, data, gene_of, made));
+    made->cells = job.run.levels.measurement.cells;
+    made->freedom = job.run.freedom;
+    GRN_TRY(make_columns(&job.run, made));
+    GRN_TRY(grn_execute(pool.ctx, &(grn_stage){.name = "activity",
+                                               .units = job.run.levels.block_count,
+                                               .max_workers = most_workers(&job),
+                                               .local = true,
+                                               .job = &job,
+                                               .prepare = prepare_worker,
+                                               .compute = score_block,
+                                               .absorb = take_block}));
+    GRN_TRY(check_scored(&job.run.levels, made));
     *activity = grn_retain(made);
     return GRN_OK;
 }

@@ -1,0 +1,45 @@
+/* The numbers that can be tuned in estimating activity, apart from the options. */
+#ifndef GRN_REGULONS_ACTIVITY_CONSTANTS_H
+#define GRN_REGULONS_ACTIVITY_CONSTANTS_H
+
+enum {
+    /* The samples that are scored together, if zeros are left out and if they are not. */
+    SPARSE_BLOCK = 512,
+    DENSE_BLOCK = 64,
+    /* Counts below this have their logarithms in a table. */
+    SMALL_COUNTS = 12,
+    /* AUCell picks out a sample's top genes before ranking if it has so many times as many. */
+    WORTH_SELECTING = 4,
+    /* MLM's time grows with the cube of the number of regulons. */
+    MOST_JOINT_REGULONS = 10000,
+    /* With more samples than this, the dip is that of a histogram with as many bins. */
+    DIP_POINTS = 16384,
+    /* The bins of the histogram to which two Gaussians and a kernel density are fitted. */
+    DENSITY_BINS = 1024,
+    MOST_EM_STEPS = 100
+};
+
+/* A regulon draws a warning if less than this share of it is measured. */
+static const double ENOUGH_MEASURED = 0.5;
+
+/* A variable is constant, or is fitted exactly, if no more than this share of its sum of squares is
+ * left. */
+static const double ROUNDING_SHARE = 1e-13;
+
+/* In MLM, a regulon depends on others if they leave less than this share of its variance. Those are
+ * the ones whose standardised coefficients are above the second number. */
+static const double DEPENDENT_SHARE = 1e-9, LEAST_COEFFICIENT = 1e-4;
+
+/* A sum of normal scores has no sign if it is this near to 0, as rounding may leave it. */
+static const double EVEN_SUM = 1e-11;
+
+/* VIPER's correction for pleiotropy draws a warning if each sample could take more steps. */
+static const double MANY_OVERLAPS = 1e8;
+
+/* Activity that has one mode is on above so many standard deviations over its mean. */
+static const double ON_DEVIATIONS = 2;
+
+/* EM stops once a step adds less than this to the mean log-likelihood. */
+static const double EM_TOLERANCE = 1e-3;
+
+#endif
