@@ -96,19 +96,6 @@ grn_status grn_covariate_of(grn_pool *pool, const grn_annotation *column, grn_st
     return GRN_OK;
 }
 
-/* The order of the sum is fixed, so that the result cannot depend on where the arrays lie. */
-static double dot_product(const double *first, const double *second, int64_t count)
-{
-    double sums[LANES] = {0};
-    int64_t i = 0;
-    for (; i + LANES <= count; i += LANES)
-        for (int lane = 0; lane < LANES; lane++)
-            sums[lane] += first[i + lane] * second[i + lane];
-    for (; i < count; i++)
-        sums[0] += first[i] * second[i];
-    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
-}
-
 /* A variable's terms are these, then two for each group, then one for each direction. */
 enum {
     TERM_VARIES,
@@ -151,10 +138,7 @@ static bool project_out(const grn_covariates *fit, double *values, double *mean,
                                 terms ? terms + FIRST_GROUP_TERM + 2 * g : NULL);
         *mean = sum / (double)samples;
         for (int64_t k = 0; k < fit->basis_count; k++) {
-            const double *restrict direction = fit->basis[k];
-            const double coefficient = dot_product(direction, values, samples);
-            for (int64_t s = 0; s < samples; s++)
-                values[s] -= coefficient * direction[s];
+            const double coefficient = grn_remove_direction(values, fit->basis[k], samples);
             if (terms)
                 terms[FIRST_GROUP_TERM + 2 * fit->group_count + k] = coefficient;
         }
@@ -227,7 +211,7 @@ static grn_status extend_basis(grn_covariates *fit, double *variable)
         if (!project_out(fit, variable, &mean, NULL))
             return GRN_OK;
     GRN_NEW(&fit->object.pool, direction, fit->samples);
-    const double length = sqrt(dot_product(variable, variable, fit->samples));
+    const double length = sqrt(grn_dot_product(variable, variable, fit->samples));
     for (int64_t s = 0; s < fit->samples; s++)
         direction[s] = variable[s] / length;
     fit->basis[fit->basis_count++] = direction;
