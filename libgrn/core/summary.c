@@ -86,9 +86,10 @@ double grn_dot_product(const double *first, const double *second, int64_t count)
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
-void grn_remove_direction(double *values, const double *restrict direction, int64_t count)
+double grn_remove_direction(double *values, const double *restrict direction, int64_t count)
 {
     const double coefficient = grn_dot_product(direction, values, count);
     for (int64_t i = 0; i < count; i++)
         values[i] -= coefficient * direction[i];
+    return coefficient;
 }
