@@ -2,9 +2,11 @@
 #ifndef GRN_GRN_H
 #define GRN_GRN_H
 
+#include <grn/activity.h>
 #include <grn/combiner.h>
 #include <grn/common.h>
 #include <grn/context.h>
+#include <grn/contrast.h>
 #include <grn/dataset.h>
 #include <grn/devices.h>
 #include <grn/files.h>

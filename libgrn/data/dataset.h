@@ -99,6 +99,7 @@ struct grn_dataset {
     grn_names *sources; /* paths */
     grn_facts facts;
     grn_annotations annotations[GRN_AXES];
+    const struct grn_embedding *embedding; /* or NULL */
 };
 
 /* The values that are stored for one row of a matrix. */
@@ -173,6 +174,12 @@ GRN_MUST_CHECK grn_status grn_gene_buffer_init(grn_pool *pool, const grn_dataset
 grn_const_entries grn_dataset_fetch_entries(const grn_dataset *dataset, int64_t gene,
                                             const grn_gene_buffer *buffer);
 
+/* The same for `count` samples from `first`, numbered from 0, of data with no covariates. `*passed`
+ * is 0, or what the gene's last span left there if that ended no later than this one starts. */
+grn_const_entries grn_dataset_fetch_span(const grn_dataset *dataset, int64_t gene, int64_t first,
+                                         int64_t count, int32_t *passed,
+                                         const grn_gene_buffer *buffer);
+
 static inline int64_t grn_entry_sample(grn_const_entries entries, int64_t entry)
 {
     return entries.indexes ? entries.indexes[entry] : entry;
@@ -240,6 +247,21 @@ void grn_dataset_imply_wildtypes(grn_dataset *data);
 static inline bool grn_gene_is_measured(const grn_dataset *data, int64_t gene)
 {
     return gene < data->genes->count - data->unmeasured;
+}
+
+static inline bool grn_has_perturbations(const grn_dataset *data)
+{
+    for (int64_t s = 0; s < data->samples->count; s++)
+        if (data->sample_info[s].perturbed_count > 0)
+            return true;
+    return false;
+}
+
+/* Whether neither a list nor an experiment has said which genes are regulators. */
+static inline bool grn_regulators_are_open(const grn_dataset *data)
+{
+    return data->regulators.count == data->genes->count && !data->listed_regulators &&
+           !grn_has_perturbations(data);
 }
 
 static inline bool grn_sample_in_series(const grn_sample *sample)

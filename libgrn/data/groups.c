@@ -3,14 +3,6 @@
 #include "core/poll.h"
 #include "data/views.h"
 
-struct grn_grouping {
-    grn_object object;
-    const grn_dataset *data; /* held only by a caller's handle */
-    const grn_annotation *column;
-    grn_level_counts counts;
-    grn_names *names;
-};
-
 /* Whether each level of the covariate occurs in just one group. Of a number, that must also hold
  * the other way round, since any measurement has a different value in each sample. */
 static grn_status determines_alone(grn_pool *pool, const grn_annotation *covariate,
@@ -177,6 +169,13 @@ int64_t grn_grouping_size(const grn_grouping *grouping, int64_t group)
     return grn_grouping_name(grouping, group)
                ? grouping->counts.sizes[grouping->counts.levels[group]]
                : 0;
+}
+
+grn_status grn_grouping_copy_groups(const grn_grouping *grouping, int64_t *groups)
+{
+    GRN_REQUIRE(grouping, groups);
+    GRN_SCRATCH(pool, grouping->object.pool.ctx);
+    return grn_annotation_renumber(&pool, grouping->column, &grouping->counts, groups);
 }
 
 grn_status grn_grouping_view(const grn_grouping *grouping, int64_t group, grn_dataset **view)

@@ -1,4 +1,5 @@
 sources += files(
+  'activity.c',
   'annotating.c',
   'annotations.c',
   'bands.c',
@@ -11,6 +12,7 @@ sources += files(
   'digest.c',
   'edges.c',
   'enrichments.c',
+  'embedding.c',
   'entries.c',
   'facts.c',
   'from_arrays.c',
@@ -37,6 +39,7 @@ sources += files(
   'spellings.c',
   'spill.c',
   'subsets.c',
+  'transcription_factors.c',
   'unmeasured.c',
   'values.c',
   'views.c',

@@ -9,4 +9,8 @@ sources += files(
   'rule.c',
   'scenic.c',
   'stable.c',
+  'stable/halves.c',
+  'stable/stable.c',
 )
+subdir('activity')
+subdir('contrast')

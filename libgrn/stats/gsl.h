@@ -12,9 +12,16 @@ double grn_random_normal(grn_random *random, double mean, double deviation);
 double grn_random_normal_within(grn_random *random, double mean, double deviation, double low,
                                 double high);
 
+/* The value below which this share of a standard normal variable lies; the share is in (0, 1). */
+double grn_normal_quantile(double share);
+
 /* The first two derivatives of ln Gamma, for x from 0.01 up. */
 double grn_digamma(double x);
 double grn_trigamma(double x);
+
+/* The chance that a ratio of variances with these degrees of freedom, which are above 0, is larger.
+ * The square of Student's t is such a ratio, with 1 above. */
+double grn_f_tail(double ratio, double freedom_above, double freedom_below);
 
 enum {
     GRN_MAX_EIGEN = 32

@@ -7,8 +7,10 @@ suites += [
 further_sources += {
   'misuse/test_allocation': files(
     'allocation/datasets.c',
+    'allocation/embeddings.c',
     'allocation/networks.c',
     'allocation/rankers.c',
+    'allocation/regulon_rules.c',
   ),
 }
 

@@ -43,6 +43,15 @@ static void describe_combiner(grn_context *ctx, const char *name)
     print_options(grn_combiner_options(combiner));
 }
 
+static void describe_estimator(grn_context *ctx, const char *name)
+{
+    grn_estimator *estimator;
+    check(grn_estimator_new(ctx, name, &estimator));
+    own_estimator(estimator);
+    printf("%s\n", grn_estimator_summary(estimator));
+    print_options(grn_estimator_options(estimator));
+}
+
 static void describe_generator(grn_context *ctx, const char *name)
 {
     grn_simulator *simulator;
@@ -88,6 +97,7 @@ static const struct {
 } FAMILIES[] = {
     {"Rankers (grn infer --method)", grn_ranker_list, describe_ranker},
     {"Combiners (grn combine --rule)", grn_combiner_list, describe_combiner},
+    {"Estimators (grn activity --method)", grn_estimator_list, describe_estimator},
     {"Regulon rules (grn regulons --rule)", grn_regulon_rule_list, describe_regulon_rule},
     {"Pruning (grn regulons --motifs)", pruner_list, describe_pruner},
     {"Generators (grn simulate --generator)", grn_simulator_list, describe_generator},

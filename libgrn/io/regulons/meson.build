@@ -1,5 +1,7 @@
 sources += files(
+  'activity_file.c',
   'conversion.c',
+  'sample_table.c',
   'gmt.c',
   'literals.c',
   'motif_table.c',

@@ -43,10 +43,16 @@ void note_data(const grn_dataset *data);
 void exhaust_datasets(void);
 void exhaust_readers(void);
 
+/* embeddings.c */
+void exhaust_embeddings(void);
+
 /* networks.c */
 grn_network *small_network(void);
 void note_network(const grn_network *network);
 void exhaust_networks(void);
+
+/* regulon_rules.c */
+void exhaust_regulon_rules(void);
 
 /* rankers.c */
 grn_ranker *small_ranker(const char *description);
