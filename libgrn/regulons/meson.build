@@ -8,7 +8,6 @@ sources += files(
   'motifs/search.c',
   'rule.c',
   'scenic.c',
-  'stable.c',
   'stable/halves.c',
   'stable/stable.c',
 )

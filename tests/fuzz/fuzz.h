@@ -7,7 +7,7 @@
 #include "core/pool.h"
 
 #define FUZZ_TARGETS(X)                                                                            \
-    X(expression) X(samples) X(counts) X(lists) X(networks) X(models) X(jobs) X(rankers)
+    X(expression) X(samples) X(counts) X(lists) X(networks) X(regulons) X(models) X(jobs) X(rankers)
 
 typedef struct fuzz_case {
     grn_context *ctx;

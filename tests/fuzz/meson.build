@@ -1,6 +1,6 @@
 fuzz_targets = static_library(
   'fuzz_targets',
-  files('datasets.c', 'entry.c', 'harness.c', 'jobs.c', 'lists.c', 'models.c', 'networks.c', 'rankers.c'),
+  files('datasets.c', 'entry.c', 'harness.c', 'jobs.c', 'lists.c', 'models.c', 'networks.c', 'rankers.c', 'regulons.c'),
   include_directories: test_include,
   dependencies: library_deps,
   link_with: libgrn.get_static_lib(),

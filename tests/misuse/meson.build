@@ -8,6 +8,7 @@ further_sources += {
   'misuse/test_allocation': files(
     'allocation/datasets.c',
     'allocation/embeddings.c',
+    'allocation/motifs.c',
     'allocation/networks.c',
     'allocation/rankers.c',
     'allocation/regulon_rules.c',

@@ -1,6 +1,7 @@
 /* Gives every public function each kind of bad argument. generate_calls.py writes the calls from
  * the headers, and this file has the good arguments that they use. */
 #include "misuse/calls.h"
+#include "misuse/tiny_pruner.h"
 #include "pipeline/ranker.h"
 #include "support/support.h"
 
@@ -161,6 +162,23 @@ static grn_regulons *a_regulons(void)
 {
     grn_regulons *regulons = NULL;
     OK(grn_regulons_from_network(a_network(), &regulons));
+    return keep(regulons);
+}
+
+static grn_pruner *a_pruner(void)
+{
+    grn_pruner *pruner = NULL;
+    OK(grn_pruner_new(ctx, &pruner));
+    set_options(grn_pruner_options(keep(pruner)), TINY_SETTINGS);
+    OK(grn_pruner_read_annotations(pruner, a_motif_file()));
+    OK(grn_pruner_add_database(pruner, TINY_DATABASE));
+    return pruner;
+}
+
+static grn_regulons *some_pruned_regulons(void)
+{
+    grn_regulons *regulons = NULL;
+    OK(grn_pruner_run(a_pruner(), a_regulons(), &regulons));
     return keep(regulons);
 }
 

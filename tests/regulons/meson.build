@@ -1,3 +1,6 @@
 suites += [
+  'regulons/test_pruner',
+  'regulons/test_regulon_files',
+  'regulons/test_scenic',
   'regulons/test_stable',
 ]

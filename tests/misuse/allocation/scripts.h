@@ -46,6 +46,9 @@ void exhaust_readers(void);
 /* embeddings.c */
 void exhaust_embeddings(void);
 
+/* motifs.c */
+void exhaust_motifs(void);
+
 /* networks.c */
 grn_network *small_network(void);
 void note_network(const grn_network *network);
