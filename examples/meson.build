@@ -1,3 +1,3 @@
-foreach name : ['infer', 'pipeline']
+foreach name : ['analyse', 'infer', 'pipeline']
   executable(name, name + '.c', dependencies: grn_dep)
 endforeach

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is needed, builds, simulates a 100-gene experiment, infers its network and scores it.
+# Installs what is needed, builds, simulates a study of cells, and finds the regulators that its treatment changed.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source tools/common.sh
@@ -10,10 +10,10 @@ build build-demo -Dtests=disabled
 
 PATH=$PWD/build-demo/tools/grn:$PATH
 cd build-demo
-rm -rf experiment
+rm -rf study findings
 PS4='$ '
 set -x
-grn simulate --set genes=100 --set links=2 -o experiment
-grn infer -o network.tsv experiment
-head -n 4 network.tsv
-grn score --all-pairs --gold experiment/gold.tsv network.tsv
+grn simulate --generator cells -o study
+grn analyse -o "$PWD/findings" study
+head -n 4 findings/contrasts.tsv
+grep treated study/gene_annotations.tsv # the regulators that the simulation raised

@@ -207,9 +207,10 @@ GRN_FALLIBLE grn_status grn_dataset_add_prior_among_genes(grn_dataset *dataset,
  * @return GRN_OK also if nothing was changed */
 GRN_FALLIBLE grn_status grn_dataset_narrow_regulators(grn_dataset *dataset);
 
-/* Makes the genes that have the symbol of a mammal's transcription factor the only regulators, if
- * every one of more than 2,000 genes would otherwise be one and no sample is perturbed. It logs
- * that, or a warning if the genes have other names. grn analyse does this.
+/* Makes the genes that have the symbol of a mammal's transcription factor, and any regulators of
+ * the priors, the only regulators, if every one of more than 2,000 genes would otherwise be one and
+ * no sample is perturbed. It logs that, or a warning if the genes have other names. grn analyse
+ * does this.
  * @param dataset  is changed
  * @return GRN_OK also if nothing was changed */
 GRN_FALLIBLE grn_status grn_dataset_recognise_regulators(grn_dataset *dataset);

@@ -126,18 +126,13 @@ grn_status grn_mark_known(grn_context *ctx, const grn_dataset *data, grn_network
     return GRN_OK;
 }
 
-static grn_status list_named_regulators(grn_pool *pool, const grn_dataset *data, grn_names **names)
+grn_status grn_add_prior_regulators(const grn_dataset *data, grn_names *names)
 {
+    GRN_SCRATCH(pool, data->object.pool.ctx);
     grn_prior prior;
-    bool *named;
-    GRN_TRY(grn_prior_init(pool, data, &prior));
-    GRN_NEW(pool, named, data->genes->count);
-    GRN_TRY(grn_names_new(pool, names));
+    GRN_TRY(grn_prior_init(&pool, data, &prior));
     for (int64_t i = 0; i < prior.starts[data->genes->count]; i++)
-        named[prior.edges[i].regulator] = true;
-    for (int64_t gene = 0; gene < data->genes->count; gene++)
-        if (named[gene])
-            GRN_TRY(grn_names_append(*names, data->genes->items[gene]));
+        GRN_TRY(grn_names_intern(names, data->genes->items[prior.edges[i].regulator], NULL));
     return GRN_OK;
 }
 
@@ -149,7 +144,8 @@ grn_status grn_dataset_narrow_regulators(grn_dataset *dataset)
         !grn_regulators_are_open(dataset))
         return GRN_OK;
     grn_names *names;
-    GRN_TRY(list_named_regulators(&pool, dataset, &names));
+    GRN_TRY(grn_names_new(&pool, &names));
+    GRN_TRY(grn_add_prior_regulators(dataset, names));
     GRN_TRY(grn_dataset_match(&dataset->object.pool, dataset, names, "regulators",
                               &dataset->regulators));
     grn_log(pool.ctx, GRN_LOG_NOTE,

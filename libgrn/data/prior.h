@@ -24,6 +24,9 @@ typedef struct grn_prior {
 /* With no prior, there are no edges. */
 GRN_MUST_CHECK grn_status grn_prior_init(grn_pool *pool, const grn_dataset *data, grn_prior *prior);
 
+/* Adds to `names` the regulators of those edges. */
+GRN_MUST_CHECK grn_status grn_add_prior_regulators(const grn_dataset *data, grn_names *names);
+
 /* How many of these genes are measured or perturbed. Any others are there only for a prior. */
 GRN_MUST_CHECK grn_status grn_count_without_priors(grn_context *ctx, const grn_dataset *data,
                                                    const grn_gene_subset *genes, double *count);

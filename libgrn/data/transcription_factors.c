@@ -1,7 +1,7 @@
 /* Recognises the transcription factors of mammals by their symbols. The lists are model-labelled.
  */
 #include "core/letters.h"
-#include "data/dataset.h"
+#include "data/prior.h"
 
 enum {
     LONGEST_SYMBOL = 16,
@@ -106,10 +106,13 @@ grn_status grn_dataset_recognise_regulators(grn_dataset *dataset)
                 "regulator; give a list with --regulators");
         return GRN_OK;
     }
-    GRN_TRY(grn_dataset_select_regulators(dataset, found));
+    const long long recognised = found->count;
+    GRN_TRY(grn_add_prior_regulators(dataset, found));
+    GRN_TRY(grn_dataset_match(&dataset->object.pool, dataset, found, "regulators",
+                              &dataset->regulators));
     grn_log(pool.ctx, GRN_LOG_NOTE,
             "with no list of regulators, they are the %lld genes that have the symbol of a "
-            "transcription factor; --regulators gives others",
-            (long long)found->count);
+            "transcription factor%s; --regulators gives others",
+            recognised, dataset->prior_count > 0 ? ", and the prior's" : "");
     return GRN_OK;
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Usage: run.sh [accuracy | groups | halves | priors | screens] [ARGUMENT]...
+# Usage: run.sh [accuracy | groups | halves | priors | regulons | screens] [ARGUMENT]...
 # Installs the peers, builds, and times both. Arguments go to bench.py; try --help.
-# With accuracy, groups, halves, priors or screens, it runs that script instead, which measures accuracy.
+# With accuracy, groups, halves, priors, regulons or screens, it runs that script instead, which measures accuracy.
 set -euo pipefail
 here=$PWD
 cd "$(dirname "$0")/../.."
@@ -10,7 +10,7 @@ source tools/common.sh
 install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
 install_python_tools
 script=bench
-if [[ ${1-} =~ ^(accuracy|groups|halves|priors)$ ]]; then
+if [[ ${1-} =~ ^(accuracy|groups|halves|priors|regulons)$ ]]; then
     script=$1
     shift
 else
