@@ -63,7 +63,7 @@ class ReportTest(CommandTest):
         return mock.patch.dict(os.environ, PATH=str(self.folder / "bin"))
 
 
-class Page(ReportTest):
+class BrowserTest(ReportTest):
     @classmethod
     def setUpClass(cls):
         options = webdriver.ChromeOptions()
@@ -110,6 +110,8 @@ class Page(ReportTest):
         values = (float(text.replace(",", "")) for text in self.texts(f"{section} dd"))
         return dict(zip(self.texts(f"{section} dt"), values, strict=True))
 
+
+class Page(BrowserTest):
     def simulate(self):
         self.grn("simulate --set genes=30 --set links=2 -o sim")
         self.grn("infer --method mcz -o net.tsv sim")
@@ -133,6 +135,26 @@ class Page(ReportTest):
         self.assertEqual(sum(int(tip.split()[0]) for tip in self.texts("#scores rect")), len(edges))
         self.assertEqual(self.texts("#accuracy, #screen, .absent"), [])
         self.assertNotIn("Gold", self.texts("#edges th"))
+
+    def test_the_headline_counts_only_the_edges_that_pass_their_cut(self):
+        edges = ["a b 9 + 0.01", "a c 8 - 0.1", "d e 7 + 0.2"]
+        self.write("net.tsv", "\n".join(["regulator target score sign fdr", *edges]).replace(" ", "\t"))
+        self.open("net.tsv")
+        self.assertEqual(list(self.figures("#summary").values()), [1, 2, 2, 1, 1, 0])
+        self.assertIn("2 edges pass a false discovery rate (FDR) of 0.1, of 3", self.find(".headline").text)
+        self.assertEqual(self.column(6), ["0.01", "0.1", "0.2"])
+
+    def test_a_prior_has_its_recovery(self):
+        self.grn("simulate --generator cells --set genes=150 --set regulators=10 --set cells=50 -o sim")
+        self.grn("infer --prior sim/gold.tsv --provenance made.json -o net.tsv sim")
+        made = json.loads((self.folder / "made.json").read_text())
+        (known,) = made["known"]
+        self.open("--provenance made.json net.tsv")
+        ratios = [f"{known['recovery'][key]:.1f}\u00d7" for key in ("expression", "structure", "degrees")]
+        self.assertEqual(self.texts("#prior td"), [str(known["edges"]), f"about {known['active']:.0f}", *ratios])
+        self.write("made.json", json.dumps({"known": [known | {"trust": 0.1, "group": "<b>"}]}))
+        self.open("--provenance made.json net.tsv")
+        self.assertIn("than decoys have in <b>", self.find("#prior .notice").text)
 
     def test_the_table_searches_sorts_and_turns_pages(self):
         pairs = [(edge[0], edge[1]) for edge in self.simulate()]
