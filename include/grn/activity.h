@@ -67,14 +67,37 @@ GRN_API int64_t grn_activity_regulon(const grn_activity *activity, int64_t colum
  * column. A sample that could not be scored has NaN. */
 GRN_API const double *grn_activity_values(const grn_activity *activity, int64_t column);
 
+/* Finds the activity above which each regulon is on: the trough between its two modes if a dip test
+ * finds more than one, and otherwise two standard deviations above its mean.
+ * @param thresholds  the caller's room for one for each column
+ * @return GRN_OK, unless memory runs out or the call is cancelled */
+GRN_FALLIBLE grn_status grn_activity_thresholds(const grn_activity *activity, double *thresholds);
+
+/* What else can be said of a regulon in one sample. The tests take genes to be independent, so they
+ * are no evidence of a difference between samples. */
+typedef enum grn_call_measure {
+    GRN_CALL_ON,      /* 1 if its activity is above its threshold, and otherwise 0 */
+    GRN_CALL_P_VALUE, /* two-sided */
+    GRN_CALL_FDR      /* that, adjusted by Benjamini and Hochberg among the sample's regulons */
+} grn_call_measure;
+
+/* @param values  the caller's room for columns x samples, filled at [column * samples + sample],
+ *                with NaN where there is no activity
+ * @return GRN_ERROR_OPTION if the method has no p-values, and the measure needs them */
+GRN_FALLIBLE grn_status grn_activity_by_sample(const grn_activity *activity,
+                                               grn_call_measure measure, double *values);
+
 /* What can be said of a regulon in a group of samples. */
 typedef enum grn_group_measure {
     GRN_GROUP_MEAN,        /* of its activity */
     GRN_GROUP_SCALED_MEAN, /* the same, as a z-score over all samples; regulons are ranked by it */
+    GRN_GROUP_SPECIFICITY, /* the score of Suo et al. 2018, with negative activity taken as 0 */
+    GRN_GROUP_SHARE_ON     /* of the group's samples */
 } grn_group_measure;
 
 /* @param grouping  of the activity's dataset
- * @param values    the caller's room for groups x columns, filled at [group * columns + column]
+ * @param values    the caller's room for groups x columns, filled at [group * columns + column],
+ *                  with NaN for a group in which no sample was scored
  * @return GRN_ERROR_ARGUMENT if the grouping is of another dataset */
 GRN_FALLIBLE grn_status grn_activity_by_group(const grn_activity *activity,
                                               const grn_grouping *grouping,
@@ -83,6 +106,24 @@ GRN_FALLIBLE grn_status grn_activity_by_group(const grn_activity *activity,
 /* Writes a table with a header of regulons after the corner "sample", and a row for each sample.
  * @return GRN_ERROR_FILE if it could not be written */
 GRN_FALLIBLE grn_status grn_activity_write(const grn_activity *activity, const char *path);
+
+/* Writes what grn_activity_by_sample() gives, as a table of that same form.
+ * @return its errors, or GRN_ERROR_FILE */
+GRN_FALLIBLE grn_status grn_activity_write_by_sample(const grn_activity *activity,
+                                                     grn_call_measure measure, const char *path);
+
+/* Writes a row for each group and regulon, with each group's highest scaled mean first. The columns
+ * are group, regulator, mean, scaled_mean, specificity and share_on.
+ * @param grouping  of the activity's dataset
+ * @return the errors of grn_activity_by_group(), or GRN_ERROR_FILE */
+GRN_FALLIBLE grn_status grn_activity_write_by_group(const grn_activity *activity,
+                                                    const grn_grouping *grouping, const char *path);
+
+/* Writes a row for each regulon. The columns are regulator; members, and how many of them were
+ * scored; modes, which is 1 or 2; threshold; and share_on.
+ * @return GRN_ERROR_FILE if it could not be written */
+GRN_FALLIBLE grn_status grn_activity_write_thresholds(const grn_activity *activity,
+                                                      const char *path);
 
 GRN_END_DECLS
 #endif

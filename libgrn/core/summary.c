@@ -71,6 +71,16 @@ int64_t grn_count_nonzero(const double *values, int64_t count)
     return (int64_t)found;
 }
 
+void grn_count_in_bins(const double *values, int64_t count, grn_range range, int64_t bins,
+                       double *sizes)
+{
+    const double scale = (double)bins / (range.high - range.low);
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t bin = (int64_t)((values[i] - range.low) * scale);
+        sizes[bin < bins ? bin : bins - 1]++;
+    }
+}
+
 double grn_dot_product(const double *first, const double *second, int64_t count)
 {
     enum {

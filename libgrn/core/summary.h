@@ -36,6 +36,10 @@ static inline double grn_z_score(double value, grn_spread spread)
 
 int64_t grn_count_nonzero(const double *values, int64_t count);
 
+/* Adds each value to the size of its bin, where `bins` equal ones cover a range that varies. */
+void grn_count_in_bins(const double *values, int64_t count, grn_range range, int64_t bins,
+                       double *sizes);
+
 /* The order of the sum is fixed, so that the result cannot depend on where the arrays lie. */
 double grn_dot_product(const double *first, const double *second, int64_t count);
 

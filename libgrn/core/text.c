@@ -66,6 +66,8 @@ void grn_examples_add(grn_examples *examples, const char *name)
     const size_t used = strlen(examples->text);
     (void)snprintf(examples->text + used, sizeof examples->text - used, "%s%.60s",
                    earlier ? ", " : "", !examples->all && earlier == FEW_EXAMPLES ? "..." : name);
+    if (strlen(examples->text) + 1 == sizeof examples->text)
+        memset(examples->text + sizeof examples->text - sizeof "...", '.', strlen("..."));
 }
 
 /* The optimal string alignment distance, or UNLIKE if that is too much for words this long. */

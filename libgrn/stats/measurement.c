@@ -387,7 +387,8 @@ static grn_status measure(grn_pool *pool, const grn_dataset *data, bool normalis
     *measurement = (grn_measurement){.data = data, .normalise = normalise};
     GRN_TRY(summarise_values(&scratch, &whole, &summary));
     const bool may_count = normalise && !summary.negative && summary.genes >= FEWEST_GENES;
-    GRN_TRY(set_failures_aside(pool, &summary, may_count, in_full ? FEWEST_SAMPLES : 1, measurement));
+    GRN_TRY(
+        set_failures_aside(pool, &summary, may_count, in_full ? FEWEST_SAMPLES : 1, measurement));
     if (in_full)
         GRN_TRY(grn_set_duplicates_aside(pool, &measurement->data, &measurement->duplicates));
     whole = grn_dataset_as_read(measurement->data);
@@ -398,7 +399,8 @@ static grn_status measure(grn_pool *pool, const grn_dataset *data, bool normalis
         find_dropouts(pool, &whole, &kept, !summary.fractional && !summary.negative, measurement));
     const bool counts =
         has_range_of_counts(&summary) || (measurement->cells && !summary.fractional);
-    if (in_full && may_count && !counts && summary.fractional && summary.largest < LARGEST_LOGARITHM)
+    if (in_full && may_count && !counts && summary.fractional &&
+        summary.largest < LARGEST_LOGARITHM)
         GRN_TRY(find_logged_counts(pool, &whole, summary.largest, measurement));
     if ((may_count && counts) || measurement->units)
         GRN_TRY(find_sizes(pool, &whole, &kept, measurement));

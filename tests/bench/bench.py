@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import peer
+from activity_jobs import bench_activity, bench_large_activity
 from harness import Setup, report, seconds
 from library import Library
 from pairwise_jobs import bench_aracne, bench_estimators, bench_keller
@@ -135,6 +136,8 @@ JOBS = {
     "combining": bench_combining,
     "regnann": bench_regnann,
     "estimators": bench_estimators,
+    "activity": bench_activity,
+    "large-activity": bench_large_activity,
     "aracne": bench_aracne,
     "keller": bench_keller,
     "trees": bench_trees,

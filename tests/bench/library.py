@@ -31,6 +31,11 @@ class Library:
         self.call(function, *arguments, ctypes.byref(handle))
         return handle
 
+    def part(self, function: str, handle: ctypes.c_void_p) -> ctypes.c_void_p:
+        """Call a function that returns a pointer into a handle."""
+        getattr(self.c, function).restype = ctypes.c_void_p
+        return ctypes.c_void_p(getattr(self.c, function)(handle))
+
     def run(self, *arguments: object) -> str:
         words = [str(word) for word in (self.command, *arguments, "--quiet")]
         return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True).stdout

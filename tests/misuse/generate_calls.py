@@ -49,7 +49,8 @@ GOOD = {
     r"grn_(combiner_new|network_symmetrise) rule": '"max"',
     r"grn_regulon_rule_new name": '"stable"',
     r"grn_estimator_new method": '"ulm"',
-    r"grn_activity_by_group grouping": "groups_of_the_activity()",
+    r"grn_estimator_set_tie_order estimator": 'an_estimator_of("aucell")',
+    r"grn_activity_(write_)?by_group grouping": "groups_of_the_activity()",
     r"grn_simulator_new generator": '"toy"',
     r"grn_network_write format": '"tsv"',
     r"grn_dataset_(set_wildtype|add_perturbation|set_predecessor) sample": "PLAIN_SAMPLE + 1",
@@ -124,7 +125,7 @@ BAD = {
     r"const int64_t \* \w+": ["NULL", "(int64_t[]){-1, -1}", "(int64_t[]){INT64_MAX, 0}"],
     r"const double \* \w+": ["NULL", "(double[GENES]){NAN}", "(double[GENES]){HUGE_VAL}"],
     r".*(\*|_fn) \w+": ["NULL"],
-    r"(grn_(?:status|guide_status|start|perturbation|axis|group_measure|\w+_(?:type|kind|source|role))) \w+": [r"(\1)-1", r"(\1)99"],
+    r"(grn_(?:status|guide_status|start|perturbation|axis|\w+_measure|\w+_(?:type|kind|source|role))) \w+": [r"(\1)-1", r"(\1)99"],
 }
 
 # What a function that cannot fail gives for a bad argument, by its name or else its type.

@@ -171,12 +171,17 @@ static grn_regulon_rule *a_regulon_rule(void)
     return keep(rule);
 }
 
-static grn_estimator *a_estimator(void)
+static grn_estimator *an_estimator_of(const char *method)
 {
     grn_estimator *estimator = NULL;
-    OK(grn_estimator_new(ctx, "ulm", &estimator));
+    OK(grn_estimator_new(ctx, method, &estimator));
     OK(grn_options_set_int(grn_estimator_options(estimator), "min-genes", 1));
     return keep(estimator);
+}
+
+static grn_estimator *a_estimator(void)
+{
+    return an_estimator_of("ulm");
 }
 
 /* There is only one, since a grouping must be of its dataset. */

@@ -14,8 +14,9 @@ char *path_in(const char *folder, const char *name)
     return text_of("%s/%s", folder, name);
 }
 
-static const flag OUTPUTS[] = {FLAG_OUTPUT, FLAG_SAVE_MODEL,  FLAG_CURVES,
-                               FLAG_RECORD, FLAG_GUIDE_TABLE, FLAG_EDGE_TABLE};
+static const flag OUTPUTS[] = {FLAG_OUTPUT,      FLAG_SAVE_MODEL,  FLAG_CURVES,     FLAG_RECORD,
+                               FLAG_GUIDE_TABLE, FLAG_ON_OFF,      FLAG_THRESHOLDS, FLAG_P_VALUES,
+                               FLAG_ADJUSTED_P,  FLAG_GROUP_TABLE, FLAG_EDGE_TABLE};
 enum {
     OUTPUT_COUNT = sizeof OUTPUTS / sizeof *OUTPUTS
 };

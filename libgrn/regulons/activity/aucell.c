@@ -175,9 +175,10 @@ static grn_status score(const grn_scoring *run, grn_block_reader *block, void *a
     return GRN_OK;
 }
 
-const grn_activity_method grn_activity_aucell = {
+const grn_estimator_kind grn_estimator_aucell = {
     .name = "aucell",
-    .summary = "The area under a regulon's recovery curve among a sample's top genes, as in SCENIC.",
+    .summary =
+        "The area under a regulon's recovery curve among a sample's top genes, as in SCENIC.",
     .options = OPTIONS,
     .ranks = true,
     .silent_genes = true,

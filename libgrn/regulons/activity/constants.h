@@ -14,6 +14,8 @@ enum {
     MOST_JOINT_REGULONS = 10000,
     /* With more samples than this, the dip is that of a histogram with as many bins. */
     DIP_POINTS = 16384,
+    /* With fewer distinct values, a regulon has one mode. */
+    FEWEST_DISTINCT = 5,
     /* The bins of the histogram to which two Gaussians and a kernel density are fitted. */
     DENSITY_BINS = 1024,
     MOST_EM_STEPS = 100
@@ -36,10 +38,15 @@ static const double EVEN_SUM = 1e-11;
 /* VIPER's correction for pleiotropy draws a warning if each sample could take more steps. */
 static const double MANY_OVERLAPS = 1e8;
 
+/* One uniform sample of size n in 20 has a dip above (LIMIT - CORRECTION / sqrt(n)) / sqrt(n). This
+ * is a fit to simulations, and is within 1% of them from n = 8 on. */
+static const double DIP_LIMIT = 0.546, DIP_CORRECTION = 0.33;
+
 /* Activity that has one mode is on above so many standard deviations over its mean. */
 static const double ON_DEVIATIONS = 2;
 
-/* EM stops once a step adds less than this to the mean log-likelihood. */
-static const double EM_TOLERANCE = 1e-3;
+/* EM stops once a step adds less than this to the mean log-likelihood. It adds the second number,
+ * in squared bins, to each variance. */
+static const double EM_TOLERANCE = 1e-3, LEAST_VARIANCE = 1;
 
 #endif

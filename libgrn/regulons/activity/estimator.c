@@ -4,13 +4,13 @@
 
 struct grn_estimator {
     grn_object object;
-    const grn_activity_method *method;
+    const grn_estimator_kind *method;
     grn_options *options;
     grn_names *tie_order; /* or NULL; it has a reference of its own, so that it can be replaced */
 };
 
-static const grn_activity_method *const METHODS[] = {&grn_activity_ulm, &grn_activity_mlm,
-                                                     &grn_activity_aucell, &grn_activity_viper};
+static const grn_estimator_kind *const METHODS[] = {&grn_estimator_ulm, &grn_estimator_mlm,
+                                                    &grn_estimator_aucell, &grn_estimator_viper};
 
 static const grn_option_spec SHARED_OPTIONS[] = {
     {"min-genes", GRN_OPTION_INT, "5", "1 to 1000000",
@@ -87,7 +87,7 @@ grn_status grn_estimator_set_tie_order(grn_estimator *estimator, const char *con
 }
 
 typedef struct {
-    const grn_activity_method *method;
+    const grn_estimator_kind *method;
     grn_scoring run;
     grn_activity *activity;
 } estimation;
@@ -104,7 +104,8 @@ static grn_status prepare_worker(const void *argument, grn_worker *worker)
     GRN_NEW(&worker->pool, place, 1);
     worker->scratch = place;
     GRN_TRY(grn_block_reader_init(&worker->pool, &job->run.levels, &place->block));
-    return job->method->prepare ? job->method->prepare(&worker->pool, &job->run, &place->room) : GRN_OK;
+    return job->method->prepare ? job->method->prepare(&worker->pool, &job->run, &place->room)
+                                : GRN_OK;
 }
 
 static grn_status score_block(const void *argument, int64_t unit, grn_worker *worker)
@@ -181,7 +182,7 @@ static grn_status check_scored(const grn_levels *levels, const grn_activity *mad
 static grn_status plan_run(grn_pool *pool, const grn_regulons *regulons, const grn_dataset *data,
                            estimation *job)
 {
-    const grn_activity_method *method = job->method;
+    const grn_estimator_kind *method = job->method;
     grn_scoring *run = &job->run;
     const grn_level_needs needs = {grn_options_find(run->options, "normalise")->number != 0,
                                    method->ranks, method->silent_genes};
@@ -206,8 +207,9 @@ static int64_t most_workers(const estimation *job)
     for (int64_t s = 0; levels->room && s < levels->stored.samples->count; s++)
         entries += levels->room[s];
     const double each = job->run.worker_bytes +
-                        (double)levels->block_size * (columns * sizeof(double) +
-                                                      entries / samples * sizeof(grn_entry)),
+                        (double)levels->block_size *
+                            (columns * sizeof(double) +
+                             entries / samples * (sizeof(double) + sizeof(int32_t))),
                  left = (double)job->activity->object.pool.ctx->settings.memory_budget -
                         grn_dataset_bytes(job->activity->data) - columns * samples * sizeof(double);
     return (int64_t)fmin(fmax(left / each, 1), (double)levels->block_count);

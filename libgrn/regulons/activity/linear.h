@@ -1,4 +1,5 @@
-/* What ULM and MLM share: the correlation, over genes, of each sample with each regulon's weights. */
+/* What ULM and MLM share: the correlation, over genes, of each sample with each regulon's weights.
+ */
 #ifndef GRN_REGULONS_ACTIVITY_LINEAR_H
 #define GRN_REGULONS_ACTIVITY_LINEAR_H
 

@@ -87,8 +87,8 @@ static void log_matching(grn_context *ctx, const matching *job)
     log_examples(ctx, GRN_LOG_WARNING,
                  "regulons whose genes are mostly not measured are scored by the rest",
                  &job->partial);
-    log_examples(ctx, GRN_LOG_NOTE, "regulons of both signs are scored by the genes that they raise",
-                 &job->mixed);
+    log_examples(ctx, GRN_LOG_NOTE,
+                 "regulons of both signs are scored by the genes that they raise", &job->mixed);
     log_examples(ctx, GRN_LOG_NOTE,
                  "regulons that only lower genes score high where those genes are high",
                  &job->negative);

@@ -25,8 +25,8 @@ typedef struct grn_membership {
 
 typedef struct grn_member_rule {
     int64_t fewest;
-    bool one_sign;       /* a regulon of both signs keeps only the members that it raises */
-    bool keeps_small;    /* weights are divided by the largest size only if that is above 1 */
+    bool one_sign;    /* a regulon of both signs keeps only the members that it raises */
+    bool keeps_small; /* weights are divided by the largest size only if that is above 1 */
     bool equal_weights;
 } grn_member_rule;
 

@@ -1,13 +1,17 @@
 sources += files(
   'aucell.c',
   'by_group.c',
+  'by_sample.c',
+  'dip.c',
   'estimator.c',
   'levels.c',
   'linear.c',
   'membership.c',
   'mlm.c',
   'pleiotropy.c',
+  'thresholds.c',
   'ties.c',
+  'trough.c',
   'ulm.c',
   'viper.c',
 )

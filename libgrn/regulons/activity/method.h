@@ -14,12 +14,12 @@ typedef struct grn_scoring {
 
     /* What the method's set_up() leaves. */
     void *plan;
-    double freedom; /* as in an activity */
-    bool *left_out; /* by column; it has said why */
+    double freedom;      /* as in an activity */
+    bool *left_out;      /* by column; it has said why */
     double worker_bytes; /* the most that a worker's room takes, where that may be much */
 } grn_scoring;
 
-typedef struct grn_activity_method {
+typedef struct grn_estimator_kind {
     const char *name, *summary;
     const grn_option_spec *options;
     bool ranks, silent_genes; /* as in grn_level_needs */
@@ -36,9 +36,9 @@ typedef struct grn_activity_method {
      * all the same gets NaN. */
     grn_status (*score)(const grn_scoring *run, grn_block_reader *block, void *room,
                         double *scores);
-} grn_activity_method;
+} grn_estimator_kind;
 
-extern const grn_activity_method grn_activity_ulm, grn_activity_mlm, grn_activity_aucell,
-    grn_activity_viper;
+extern const grn_estimator_kind grn_estimator_ulm, grn_estimator_mlm, grn_estimator_aucell,
+    grn_estimator_viper;
 
 #endif

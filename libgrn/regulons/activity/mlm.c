@@ -108,7 +108,8 @@ static grn_status leave_out_dependent(grn_context *ctx, grn_scoring *run, linear
         run->left_out[j] |= dependent;
     }
     return grn_explain_left_out(
-        ctx, run, "that mlm cannot tell apart, since their weights are linearly dependent,", &names);
+        ctx, run, "that mlm cannot tell apart, since their weights are linearly dependent,",
+        &names);
 }
 
 static grn_status set_up(grn_pool *pool, grn_scoring *run)
@@ -187,7 +188,7 @@ static grn_status score(const grn_scoring *run, grn_block_reader *block, void *r
     return GRN_OK;
 }
 
-const grn_activity_method grn_activity_mlm = {
+const grn_estimator_kind grn_estimator_mlm = {
     .name = "mlm",
     .summary = "The t-values of a sample's regression on all regulons at once, as in decoupler.",
     .has_p_values = true,

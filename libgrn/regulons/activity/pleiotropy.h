@@ -15,8 +15,8 @@ typedef struct grn_pleiotropy_rule {
 
 /* One sample. */
 typedef struct grn_signature {
-    const int32_t *tie_of; /* by gene */
-    const double *offsets; /* by tie */
+    const int32_t *tie_of;  /* by gene */
+    const double *offsets;  /* by tie */
     const grn_tails *tails; /* by tie, as if this were the only sample */
 } grn_signature;
 

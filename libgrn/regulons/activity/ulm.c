@@ -27,7 +27,7 @@ static grn_status score(const grn_scoring *run, grn_block_reader *block, void *r
     return GRN_OK;
 }
 
-const grn_activity_method grn_activity_ulm = {
+const grn_estimator_kind grn_estimator_ulm = {
     .name = "ulm",
     .summary = "The t-value of a sample's regression on one regulon's weights, as in decoupler.",
     .has_p_values = true,

@@ -53,7 +53,8 @@ static grn_status rank_sample(const grn_block_reader *block, int64_t sample, grn
     const grn_const_entries levels = grn_block_sample(block, sample);
     const int64_t genes = block->levels->gene_count;
     GRN_TRY(grn_poll(block->pool->ctx));
-    GRN_TRY(grn_find_ties(block->pool->ctx, levels.values, levels.count, genes - levels.count, ties));
+    GRN_TRY(
+        grn_find_ties(block->pool->ctx, levels.values, levels.count, genes - levels.count, ties));
     *widest = grn_widest_offset(ties, genes);
     return GRN_OK;
 }
@@ -220,7 +221,7 @@ static grn_status score(const grn_scoring *run, grn_block_reader *block, void *a
     return GRN_OK;
 }
 
-const grn_activity_method grn_activity_viper = {
+const grn_estimator_kind grn_estimator_viper = {
     .name = "viper",
     .summary = "VIPER's enrichment of a regulon in a sample's ranks (aREA), as in decoupler.",
     .options = OPTIONS,
