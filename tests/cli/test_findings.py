@@ -72,7 +72,7 @@ class Data(FindingsTest):
             for shown, value in zip(decoded(found["activities"][i], 30), values, strict=True):
                 self.assertAlmostEqual(shown, value, delta=(max(values) - min(values)) / 8000)
             for place, group in enumerate(grouping["groups"]):
-                expected = (statistics.mean(values[place::3]) - statistics.mean(values)) / statistics.pstdev(values)
+                expected = (statistics.mean(values[place::3]) - statistics.mean(values)) / statistics.stdev(values)
                 self.assertAlmostEqual(group["scaled"][i], expected, delta=0.002)
             self.assertEqual(regulon["members"], [[f"g{5 * i + j}", j + 1] for j in range(4, -1, -1)])
 
@@ -98,9 +98,9 @@ class Data(FindingsTest):
 
     def test_differences_are_those_of_grn_contrast(self):
         self.grn(CELLS)
-        design = "--by condition --unit donor --within celltype"
+        design = "--by condition --unit donor --within cell_type"
         found = self.report(f"{design} sim/gold.tsv sim")["findings"]
-        self.assertEqual([grouping["column"] for grouping in found["groupings"]], ["celltype", "condition"])
+        self.assertEqual([grouping["column"] for grouping in found["groupings"]], ["cell_type", "condition"])
         regulators = self.grn(f"contrast --network sim/gold.tsv {design} --edges edges.tsv sim")
         for kind, text in (("regulators", regulators), ("edges", (self.folder / "edges.tsv").read_text())):
             given, comparisons = table(text), found[kind]["comparisons"]

@@ -146,6 +146,7 @@ class Public(CommandTest):
 class Activities(CommandTest):
     def setUp(self):
         super().setUp()
+        self.enterContext(pd.option_context("future.infer_string", False))  # text as objects, as anndata writes it
         draws = np.random.default_rng(1)
         count = len(NAMES)
         obs = pd.DataFrame(index=pd.Index(NAMES, dtype=object))

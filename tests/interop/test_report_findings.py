@@ -101,7 +101,7 @@ class Findings(BrowserTest, FindingsTest):
 
     def test_a_second_column_regroups_the_page_which_fits_a_phone(self):
         self.grn(CELLS)
-        self.open("--by condition --unit donor --within celltype sim/gold.tsv sim", width=360)
+        self.open("--by condition --unit donor --within cell_type sim/gold.tsv sim", width=360)
         self.assertEqual(list(self.figures("#summary").values())[:3], [320, 3, 2])
         self.assertEqual(len(self.texts("#top h3")), 3)
         self.choose("Grouping", "condition")

@@ -36,19 +36,21 @@ function volcano(title, effectTitle, rows, cut) {
     key,
     passing.length > 0 ? rule(frame.left, level, frame.right, level, { stroke: "#6f7884", "stroke-dasharray": "4 3" }) : null,
     svg("g", { class: "dots" }, rows.map(dot).reverse()),
-    placeNames([...named].slice(0, NAMED_DIFFERENCES).map((row) => ({ text: clipped(row.text), ...at(row), onChoose: row.onChoose })), frame, GENE),
+    placeNames([...named].slice(0, NAMED_DIFFERENCES).map((row) => ({ text: clipped(row.text), ...at(row), onChoose: row.onChoose })), passing.map(at), frame, GENE),
     leftAxis(up, y, frame.left),
     bottomAxis(across, x, frame.bottom),
   );
 }
 
 function contrastVerdict({ tested, passing, count, units }, noun, cut) {
-  if (tested === 0)
-    return notice(
-      "These differences are not tested, and have no errors or p-values, because the groups have too few replicates. Cells of one donor are " +
-        "not replicates. Take the effects as a description of these samples only. If a column names the donors, give it with --unit.",
-    );
-  const from = units.includes(null) ? "" : `, from ${whole(units[0])} and ${whole(units[1])} replicates`;
+  const replicates = units.includes(null) ? null : `${whole(units[0])} against ${counted(units[1], "replicate")}`;
+  if (tested === 0) {
+    const cause = replicates
+      ? `${replicates} cannot support a test.`
+      : "No donors or replicates are known, and cells are not replicates; if a column names them, give it with --unit.";
+    return notice(`These differences have no errors or p-values. ${cause} The effects describe these samples only, and may be chance.`);
+  }
+  const from = replicates ? `, with ${replicates}` : "";
   const untested = tested < count ? ` Another ${whole(count - tested)} could not be tested.` : "";
   return html("p", {}, `${whole(passing)} of ${counted(tested, noun)} ${passing === 1 ? "differs" : "differ"} at an FDR of ${cut}${from}.${untested}`);
 }
@@ -95,7 +97,8 @@ function showContrast(section, study, contrast, kind, cut) {
     place.replaceChildren();
     fill(place, {}, comparisonPanel(study, comparisons[choice], kind, cut));
   };
-  const first = comparisons.reduce((best, { passing }, i) => (passing > comparisons[best].passing ? i : best), 0);
+  const inFocus = Math.max(0, comparisons.findIndex(({ group, within }) => (within ?? group) === study.focus?.name));
+  const first = comparisons.reduce((best, { passing }, i) => (passing > comparisons[best].passing ? i : best), inFocus);
   const choices = comparisons.map((comparison) => `${comparisonName(comparison)}${comparison.tested > 0 ? ` (${whole(comparison.passing)} differ)` : ""}`);
   draw(first);
   fill(section, {}, [

@@ -1,6 +1,7 @@
 // What all figures share: colours, text, scales, and saving.
 const INK = "#1b2430";
 const FAINT = "#c3c9d1";
+const [ACTIVATES, REPRESSES] = ["--positive", "--negative"].map((name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim());
 const [RAISED, LOWERED] = ["#b2182b", "#2166ac"];
 
 // Okabe and Ito's colours and then Paul Tol's, which colour-blind readers can tell apart. Groups are
@@ -66,22 +67,23 @@ const leftAxis = (axis, y, x) => [
 ];
 
 // It is COLOUR_BAR_WIDTH wide, with its labels. Bands are drawn because editors mangle gradients.
-const COLOUR_BAR_WIDTH = 76;
+const COLOUR_BAR_WIDTH = 90;
 function colourBar(axis, ramp, x, top, height) {
   const bands = 40;
   const y = scale(axis, top + height, top);
   const band = (i) => svg("rect", { x, y: tenths(top + (i * height) / bands), width: 11, height: tenths(height / bands + 0.6), fill: ramp(1 - (i + 0.5) / bands) });
+  const name = axis.name ?? threeDigits;
   return [
     ...range(bands).map(band),
-    ...axis.ticks.map((value) => label(threeDigits(value), "start", { x: x + 15, y: y(value) + 4 })),
-    turned(axis.title, "middle", x + 26 + widest(axis.ticks.map(threeDigits)) + 4, top + height / 2),
+    ...axis.ticks.map((value) => label(name(value), "start", { x: x + 15, y: y(value) + 4 })),
+    turned(axis.title, "middle", x + 26 + widest(axis.ticks.map(name)) + 4, top + height / 2),
   ];
 }
 
 // Puts each of the names, which have a text, x and y, beside its point, or leaves it out if it would
-// cover an earlier one or another named point, or leave the frame.
-function placeNames(names, frame, more = {}) {
-  const taken = names.map(({ x, y }) => ({ left: x - 3, right: x + 3, top: y - 3, bottom: y + 3 }));
+// cover an earlier one or one of the points, or leave the frame.
+function placeNames(names, points, frame, more = {}) {
+  const taken = points.map(({ x, y }) => ({ left: x - 3, right: x + 3, top: y - 3, bottom: y + 3 }));
   const isFree = (box) =>
     box.left >= frame.left && box.right <= frame.right && box.top >= frame.top && box.bottom <= frame.bottom &&
     taken.every((other) => box.right <= other.left || box.left >= other.right || box.bottom <= other.top || box.top >= other.bottom);

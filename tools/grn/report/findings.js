@@ -20,7 +20,7 @@ function describedActivity(coded, count) {
   const values = decoded(coded, count);
   const known = values.filter(Number.isFinite);
   const mean = known.reduce((sum, value) => sum + value, 0) / known.length;
-  const spread = Math.sqrt(known.reduce((sum, value) => sum + (value - mean) ** 2, 0) / known.length);
+  const spread = Math.sqrt(known.reduce((sum, value) => sum + (value - mean) ** 2, 0) / (known.length - 1));
   return { values, mean, spread, step: stepOf(coded, count) };
 }
 
@@ -41,6 +41,12 @@ const findingsFigures = (found) => [
   ["Regulons", found.scored],
 ];
 
+// The page opens on the group that accounts for the most of some regulator's variance.
+function clearestGroup(groups) {
+  const weight = ({ size, scaled }) => size * Math.max(0, ...scaled) ** 2;
+  return groups.reduce((best, group) => (weight(group) > weight(best) ? group : best));
+}
+
 // What the panels share: the findings, and ways to read them and to move to a regulon.
 function makeStudy(found, choose) {
   const activities = [];
@@ -58,7 +64,8 @@ function makeStudy(found, choose) {
   const spreadOf = (regulon) => study.activity(regulon).spread || 0;
   const [first] = found.groupings;
   if (!first) study.byVariance = range(found.regulons.length).sort((a, b) => spreadOf(b) - spreadOf(a));
-  study.chosen = first ? (topRegulons(first.groups[0], 1)[0] ?? 0) : study.byVariance[0];
+  study.focus = first && clearestGroup(first.groups);
+  study.chosen = first ? (topRegulons(study.focus, 1)[0] ?? 0) : study.byVariance[0];
   study.points = mapPoints(study);
   return study;
 }

@@ -1,6 +1,7 @@
 // The regulators of each group: a heat map, and a short table for each.
 const MOST_HEAT_SAMPLES = 48; // so few samples have a row each
 const USUAL_HEAT_COLUMNS = 50;
+const DEEPEST_Z = 3; // or one rare group would leave all the others white
 const HEAT_WIDTH = 1150;
 const CARD_ROWS = 5;
 
@@ -61,9 +62,16 @@ function heatMap(study, grouping, rows, columns, bySample) {
   const [right, bottom] = [left + xs.at(-1) + cell, top + ys.at(-1) + rowHeight];
 
   const sizes = rows.flatMap((row) => columns.map(({ regulon }) => Math.abs(row.value(regulon)))).filter(Number.isFinite);
-  const limit = Math.min(3, Math.ceil(sizes.reduce((most, size) => Math.max(most, size), 0.05) * 10) / 10);
-  const key = linearAxis(bySample ? "Activity (z-score)" : "Mean activity (z-score)", -limit, limit);
-  const keyHeight = 124;
+  const largest = sizes.reduce((most, size) => Math.max(most, size), 0.05);
+  const limit = Math.min(DEEPEST_Z, Math.ceil(largest * 10) / 10);
+  const key = {
+    title: bySample ? "Activity (z-score)" : "Mean activity (z-score)",
+    low: -limit,
+    high: limit,
+    ticks: [-limit, 0, limit],
+    name: (value) => `${largest <= limit || value === 0 ? "" : value > 0 ? "\u2265" : "\u2264"}${threeDigits(value)}`,
+  };
+  const keyHeight = 132;
 
   const drawColumn = ({ regulon, group }, i) => {
     const x = left + xs[i];
@@ -107,21 +115,22 @@ function heatPanel(study, grouping) {
   if (!grouping && !bySample)
     return [note(`The ${study.noun}s were not grouped. Name a column, such as the cell type or the condition, with --by.`)];
   const rows = bySample ? sampleRows(study, grouping) : groupRows(grouping);
-  const counts = grouping ? [1, 2, 3, 5, 8, 10, 20] : [20, 50, 100];
-  const usual = Math.max(0, counts.findLastIndex((count) => count * (grouping?.groups.length ?? 1) <= USUAL_HEAT_COLUMNS));
+  const counts = grouping ? [1, 2, 3, 5, 8, 10, 20] : [20, 50, 100]; // the last is only for those who ask
+  const columnsOf = (count) => (grouping ? markerColumns(grouping.groups, count) : variableColumns(study, count));
+  const usual = Math.max(0, counts.slice(0, -1).findLastIndex((count) => columnsOf(count).length <= USUAL_HEAT_COLUMNS));
   const [place, printed] = [html("div"), html("span", { class: "printed" })];
   const draw = (choice) => {
-    const columns = grouping ? markerColumns(grouping.groups, counts[choice]) : variableColumns(study, counts[choice]);
+    const columns = columnsOf(counts[choice]);
     printed.textContent = counts[choice];
     place.replaceChildren(columns.length > 0 ? heatMap(study, grouping, rows, columns, bySample) : notice("No regulator stands out in any group."));
   };
   draw(usual);
   return [
     note(
-      "The ",
+      "Up to ",
       chooser("Regulators to show", counts.map(String), usual, draw),
       printed,
-      grouping ? ` regulators that stand out most in each group of ${grouping.column}. ` : " regulators that vary most. ",
+      grouping ? ` of the regulators that stand out most in each group of ${grouping.column}. ` : " of the regulators that vary most. ",
       `Red is more active than the regulator's average over all ${study.noun}s, and blue is less, in standard deviations. `,
       html("span", { class: "hint" }, "Choose a regulator to see its targets."),
     ),

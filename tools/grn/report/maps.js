@@ -1,5 +1,5 @@
 // The samples as points in a plane, coloured by group or by one regulator's activity.
-const MAP = { side: 360, top: 26, left: 24 };
+const MAP = { side: 400, top: 26, left: 24 };
 const MOST_NAMED_GROUPS = 12; // more are numbered
 const MOST_NAMED_POINTS = 24;
 const COLOUR_STEPS = 32;
@@ -9,6 +9,13 @@ const quantile = (sorted, share) => {
   return sorted[Math.floor(at)] + (at % 1) * (sorted[Math.ceil(at)] - sorted[Math.floor(at)]);
 };
 const inOrder = (values) => Float64Array.from(values).filter(Number.isFinite).sort();
+
+// The values of each group, in order. Without a grouping, all are one group.
+function byGroup(values, grouping) {
+  const lists = (grouping?.groups ?? [null]).map(() => []);
+  values.forEach((value, sample) => lists[grouping?.of_drawn[sample] ?? 0]?.push(value));
+  return lists.map(inOrder);
+}
 
 function mapAxisTitles({ name, shares }) {
   if (shares) return shares.map((share, i) => `PC ${i + 1} of activity (${percent(share)})`);
@@ -54,7 +61,7 @@ function mapPlate(study, title, colourOf, keyWidth, ...more) {
 function sampleNames(study) {
   const { side, top, left } = MAP;
   const names = study.points.map(({ sample, x, y }) => ({ text: clipped(study.names[sample] ?? ""), x, y }));
-  return placeNames(names, { left, right: left + side, top, bottom: top + side });
+  return placeNames(names, names, { left, right: left + side, top, bottom: top + side });
 }
 
 // A name sits on the group's point that is nearest to its middle, and moves if another is there.
@@ -65,9 +72,11 @@ function groupNames(study, grouping, texts) {
     if (own.length === 0) return [];
     const [x, y] = ["x", "y"].map((axis) => quantile(inOrder(own.map((point) => point[axis])), 0.5));
     const half = captionWidth(text) / 2;
+    const distance = (point) => Math.hypot(point.x - x, point.y - y);
+    own.sort((a, b) => distance(a) - distance(b));
+    const lift = distance(own[own.length >> 1]) < FONT_SIZE / 2 ? FONT_SIZE : 0; // or it would hide a tight group
     const place = own
-      .sort((a, b) => Math.hypot(a.x - x, a.y - y) - Math.hypot(b.x - x, b.y - y))
-      .map((point) => ({ half, x: tenths(Math.min(Math.max(point.x, MAP.left + half), MAP.left + MAP.side - half)), y: point.y }))
+      .map((point) => ({ half, x: tenths(Math.min(Math.max(point.x, MAP.left + half), MAP.left + MAP.side - half)), y: point.y - lift }))
       .find((point) => taken.every((other) => Math.abs(other.x - point.x) > half + other.half || Math.abs(other.y - point.y) > FONT_SIZE));
     if (!place) return [];
     taken.push(place);
@@ -96,11 +105,14 @@ function groupMap(study, grouping) {
   );
 }
 
-function activityMap(study, regulon) {
+function activityMap(study, grouping, regulon) {
   const { values } = study.activity(regulon);
   const sorted = inOrder(values);
-  // A few extreme cells would leave all the others one colour.
-  const [low, high] = (sorted.length > 100 ? [0.01, 0.99] : [0, 1]).map((share) => quantile(sorted, share));
+  // A few extreme cells would leave all the others one colour, unless they are a rare group.
+  const ends = (sorted.length > 100 ? [0.01, 0.99] : [0, 1]).map((share) => quantile(sorted, share));
+  const medians = byGroup(values, grouping).map((own) => quantile(own, 0.5));
+  const marks = inOrder([...ends, ...medians]);
+  const [low, high] = [marks[0], marks.at(-1)];
   const axis = high > low ? linearAxis(study.measure, low, high) : axisOver(study.measure, sorted);
   const place = scale(axis, 0, 1);
   const colours = range(COLOUR_STEPS + 1).map((step) => VIRIDIS(step / COLOUR_STEPS));

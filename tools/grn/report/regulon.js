@@ -18,14 +18,15 @@ function distributionPlate(study, grouping, regulon) {
   const { values, step } = study.activity(regulon);
   const groups = grouping?.groups ?? [{ name: `all ${study.noun}s` }];
   const names = groups.map(({ name }) => clipped(name, 28));
-  const slot = Math.max(18, Math.min(110, 400 / groups.length));
+  const slot = Math.max(18, Math.min(110, 340 / groups.length));
   const slanted = widest(names) > slot - 6;
   const reach = slanted ? 0.71 * widest(names) : 0;
   const [left, top, bottom] = [Math.max(56, slanted ? 0.71 * textWidth(names[0]) : 0), 26, 320];
   const axis = axisOver(study.measure, inOrder(values));
   const y = scale(axis, bottom, top);
+  const lists = byGroup(values, grouping);
   const draw = (name, group) => {
-    const sorted = inOrder(values.filter((_, sample) => (grouping?.of_drawn[sample] ?? 0) === group));
+    const sorted = lists[group];
     const middle = tenths(left + (group + 0.5) * slot);
     const [first, median, third] = [0.25, 0.5, 0.75].map((share) => tenths(y(quantile(sorted, share))));
     const dot = (value, i) => svg("circle", { cx: tenths(middle + (((i * 0.618) % 1) - 0.5) * slot * 0.3), cy: tenths(y(value)), r: Math.min(4.5, slot / 8), fill: groupColour(group) });
@@ -85,18 +86,18 @@ function targetPanel({ name, size, members }) {
   );
   // Bars of one length say nothing.
   const varied = bars.some(({ value }) => Math.abs(value) !== Math.abs(bars[0].value));
-  return [varied ? barPlate(`Strongest targets of ${clipped(name)}`, "Weight", bars, [RAISED, LOWERED]) : null, table];
+  return [varied ? barPlate(`Strongest targets of ${clipped(name)}`, "Weight", bars, [ACTIVATES, REPRESSES]) : null, table];
 }
 
 function mapNote(study) {
   const { name } = study.map;
   return note(
-    `A regulator's activity says how strongly its targets are expressed in a ${study.noun}, and not how strongly it is itself. `,
+    `A regulator's activity in a ${study.noun} is read from its targets' expression, and not from its own. `,
     name
       ? `The ${study.noun}s lie where the file's embedding ${name} puts them. `
       : `The file has no embedding, such as a UMAP, so the ${study.noun}s lie along the first two principal components of the activities. `,
     study.drawn < study.samples
-      ? `These figures draw ${whole(study.drawn)} of the ${counted(study.samples, study.noun)}, with more than their share of small groups; the rest of the page uses all. `
+      ? `These figures draw ${whole(study.drawn)} of the ${counted(study.samples, study.noun)}, and a small group may have more than its share. The rest of the page uses them all. `
       : "",
     study.names.length > 0 ? "" : "Drawn activities are rounded to 63 levels.",
   );
@@ -113,7 +114,7 @@ function regulonPanel(study, grouping) {
     select.value = order.indexOf(regulon);
     printed.textContent = study.regulons[regulon].name;
     for (const place of [maps, details]) place.replaceChildren();
-    fill(maps, {}, [groups, activityMap(study, regulon)]);
+    fill(maps, {}, [groups, activityMap(study, grouping, regulon)]);
     fill(details, {}, [distributionPlate(study, grouping, regulon), ...targetPanel(study.regulons[regulon])]);
   };
   const select = chooser("Regulator", order.map((regulon) => study.regulons[regulon].name), 0, (choice) => show(order[choice]));
