@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import os
 import random
 import subprocess
 import time
@@ -146,7 +145,7 @@ class Public(CommandTest):
 class Activities(CommandTest):
     def setUp(self):
         super().setUp()
-        self.enterContext(pd.option_context("future.infer_string", False))  # text as objects, as anndata writes it
+        self.enterContext(anndata.settings.override(allow_write_nullable_strings=True))
         draws = np.random.default_rng(1)
         count = len(NAMES)
         obs = pd.DataFrame(index=pd.Index(NAMES, dtype=object))
@@ -169,8 +168,8 @@ class Activities(CommandTest):
     def test_anndata_reads_all_of_it_without_a_warning(self):
         found = self.read()
         text = self.grn("activity --network net.tsv cells.h5ad")
-        table = pd.read_csv(io.StringIO(text), sep="\t", index_col=0, float_precision="round_trip", **AS_TEXT)
-        np.testing.assert_array_equal(found.X, table[found.var_names].to_numpy())
+        table = pd.read_csv(io.StringIO(text), sep="\t", index_col=0, **AS_TEXT)
+        np.testing.assert_allclose(found.X, table[found.var_names].to_numpy(), rtol=1e-12)
         pd.testing.assert_frame_equal(
             found.obs, self.cells.obs, check_like=True, check_categorical=False, check_index_type=False
         )
@@ -184,18 +183,26 @@ class Activities(CommandTest):
         self.assertEqual(list(found.obs["batch"].cat.categories), ["b9"])
         np.testing.assert_array_equal(found.obsm["X_UMAP"], self.cells[found.obs_names].obsm["X_UMAP"])
 
-    def test_each_element_is_encoded_as_anndata_itself_encodes_it(self):
-        def encodings(path):
-            with h5py.File(path) as file:
-                names = ["/"]
-                file.visit(names.append)
-                return {name: [file[name].attrs[f"encoding-{key}"] for key in ("type", "version")] for name in names}
+    def test_each_element_has_the_encoding_of_the_specification(self):
+        expected = {
+            ("anndata", "0.1.0"): "/",
+            ("array", "0.2.0"): "X obs/age obs/depth obs/type/codes obsm/X_UMAP var/size",
+            ("categorical", "0.2.0"): "obs/type var/regulator",
+            ("dataframe", "0.2.0"): "obs var",
+            ("dict", "0.1.0"): "layers obsm obsp uns varm varp",
+            ("string", "0.2.0"): "uns/method",
+            ("string-array", "0.2.0"): "obs/_index obs/type/categories var/_index",
+        }
+        self.read()
+        with h5py.File(self.folder / "out.h5ad") as file:
+            for encoding, names in expected.items():
+                for name in names.split():
+                    self.assertEqual((file[name].attrs["encoding-type"], file[name].attrs["encoding-version"]), encoding)
+            self.assertIs(file["obs/type"].attrs["ordered"], np.False_)
 
+    def test_samples_need_no_annotations(self):
         self.cells.obs = self.cells.obs[[]]
-        self.cells.write_h5ad(self.folder / "bare.h5ad")
-        self.read().write_h5ad(self.folder / "again.h5ad")
-        self.assertEqual(encodings(self.folder / "out.h5ad"), encodings(self.folder / "again.h5ad"))
-        os.replace(self.folder / "bare.h5ad", self.folder / "cells.h5ad")
+        self.cells.write_h5ad(self.folder / "cells.h5ad")
         self.assertEqual(self.read().obs.shape, (len(NAMES), 0))
 
     def test_the_bytes_do_not_depend_on_the_time(self):

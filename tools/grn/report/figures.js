@@ -23,10 +23,13 @@ const VIRIDIS = colourRamp("#440154", "#472d7b", "#3b528b", "#2c728e", "#21918c"
 const FONT_SIZE = 12;
 const LONGEST_LABEL = 36;
 const ruler = document.createElement("canvas").getContext("2d");
-ruler.font = `${FONT_SIZE}px Helvetica, Arial, sans-serif`;
 
 const clipped = (text, most = LONGEST_LABEL) => ([...text].length > most ? `${[...text].slice(0, most - 1).join("")}\u2026` : text);
-const textWidth = (text) => ruler.measureText(text).width;
+const widthIn = (font) => (text) => {
+  ruler.font = `${font} Helvetica, Arial, sans-serif`;
+  return ruler.measureText(text).width;
+};
+const [textWidth, captionWidth] = [widthIn(`${FONT_SIZE}px`), widthIn("bold 14px")];
 const widest = (texts) => Math.ceil(Math.max(0, ...texts.map(textWidth)));
 const tenths = (value) => Math.round(10 * value) / 10;
 const scale = (axis, from, to) => (value) => from + ((value - axis.low) / (axis.high - axis.low)) * (to - from);
@@ -34,7 +37,6 @@ const scale = (axis, from, to) => (value) => from + ((value - axis.low) / (axis.
 const label = (text, anchor, at) => svg("text", { "text-anchor": anchor, ...at }, text);
 const turned = (text, anchor, x, y, more = {}, angle = -90) => label(text, anchor, { transform: `translate(${x} ${y}) rotate(${angle})`, ...more });
 const caption = (text, x) => label(text, "start", { x, y: 14, "font-weight": "bold", "font-size": 13 });
-const captionWidth = (text) => 1.2 * textWidth(text);
 const rule = (x1, y1, x2, y2, more = {}) => svg("line", { x1, y1, x2, y2, stroke: INK, ...more });
 const tip = (text) => svg("title", {}, text);
 const GENE = { "font-style": "italic" };

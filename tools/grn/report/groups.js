@@ -51,7 +51,7 @@ function heatMap(study, grouping, rows, columns, bySample) {
   const rowNames = rows.map(({ name }) => clipped(name));
   const columnNames = columns.map(({ regulon }) => clipped(study.regulons[regulon].name));
   const blockNames = bySample && grouping ? grouping.groups.map(({ name }) => clipped(name)) : [];
-  const blockWidth = blockNames.length > 0 ? widest(blockNames) + 14 : 0;
+  const blockWidth = blockNames.length > 0 ? Math.max(...blockNames.map(captionWidth)) + 8 : 0;
   const left = blockWidth + widest(rowNames) + 20;
   const gap = rows.length > 20 ? 1 : 3;
   const room = HEAT_WIDTH - left - COLOUR_BAR_WIDTH - 20 - gap * new Set(columns.map(({ group }) => group)).size;
