@@ -43,7 +43,7 @@ const findingsFigures = (found) => [
 
 // The page opens on the group that accounts for the most of some regulator's variance.
 function clearestGroup(groups) {
-  const weight = ({ size, scaled }) => size * Math.max(0, ...scaled) ** 2;
+  const weight = ({ size, scaled }) => size * Math.min(DEEPEST_Z, Math.max(0, ...scaled)) ** 2;
   return groups.reduce((best, group) => (weight(group) > weight(best) ? group : best));
 }
 

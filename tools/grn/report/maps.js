@@ -2,6 +2,7 @@
 const MAP = { side: 400, top: 26, left: 24 };
 const MOST_NAMED_GROUPS = 12; // more are numbered
 const MOST_NAMED_POINTS = 24;
+const HEART = { radius: 36, tries: 40 };
 const COLOUR_STEPS = 32;
 
 const quantile = (sorted, share) => {
@@ -64,13 +65,21 @@ function sampleNames(study) {
   return placeNames(names, names, { left, right: left + side, top, bottom: top + side });
 }
 
-// A name sits on the group's point that is nearest to its middle, and moves if another is there.
+// The point, among a few of the group's, around which it is densest and least mixed with others.
+function heartOf(own, all) {
+  const density = (points, { x, y }) => points.reduce((sum, point) => sum + Math.max(0, 1 - ((point.x - x) ** 2 + (point.y - y) ** 2) / HEART.radius ** 2), 0);
+  const tried = own.slice(0, HEART.tries);
+  const scores = tried.map((point) => density(own, point) ** 2 / density(all, point));
+  return tried[scores.indexOf(Math.max(...scores))];
+}
+
+// A name sits on its group's heart, or on the nearest of its points where no other name is.
 function groupNames(study, grouping, texts) {
   const taken = [];
   return texts.flatMap((text, group) => {
     const own = study.points.filter(({ sample }) => grouping.of_drawn[sample] === group);
     if (own.length === 0) return [];
-    const [x, y] = ["x", "y"].map((axis) => quantile(inOrder(own.map((point) => point[axis])), 0.5));
+    const { x, y } = heartOf(own, study.points);
     const half = captionWidth(text) / 2;
     const distance = (point) => Math.hypot(point.x - x, point.y - y);
     own.sort((a, b) => distance(a) - distance(b));
