@@ -197,7 +197,9 @@ class Activities(CommandTest):
         with h5py.File(self.folder / "out.h5ad") as file:
             for encoding, names in expected.items():
                 for name in names.split():
-                    self.assertEqual((file[name].attrs["encoding-type"], file[name].attrs["encoding-version"]), encoding)
+                    self.assertEqual(
+                        (file[name].attrs["encoding-type"], file[name].attrs["encoding-version"]), encoding
+                    )
             self.assertIs(file["obs/type"].attrs["ordered"], np.False_)
 
     def test_samples_need_no_annotations(self):

@@ -302,7 +302,7 @@ class Page(BrowserTest):
                 self.open("small.tsv")
                 self.assertIn(cause, self.find("#drawing .notice").text)
                 self.assertEqual(
-                    (self.texts(".network"), self.column(5)), ([], ["unknown", "\u2212 represses", "unknown"])
+                    (self.texts(".network"), self.column(5)), ([], ["+ activates", "\u2212 represses", "+ activates"])
                 )
 
     def test_a_network_with_no_edges(self):

@@ -14,9 +14,9 @@ static const char SEPARATORS[] = "_-. ";
 static const struct {
     const char *word;
     bool anywhere;
-} KINDS[] = {{"umap", true},   {"tsne", true},       {"t_sne", false},  {"draw_graph", false},
-             {"phate", false}, {"pacmap", false},    {"trimap", false}, {"mde", false},
-             {"embedding", false}, {"spatial", false}, {"pca", false},  {"pc", false},
+} KINDS[] = {{"umap", true},       {"tsne", true},     {"t_sne", false},  {"draw_graph", false},
+             {"phate", false},     {"pacmap", false},  {"trimap", false}, {"mde", false},
+             {"embedding", false}, {"spatial", false}, {"pca", false},    {"pc", false},
              {"mds", false}};
 
 int grn_embedding_merit(const char *name)
@@ -29,8 +29,8 @@ int grn_embedding_merit(const char *name)
     const char *plain = strncmp(room, "x_", 2) == 0 ? room + 2 : room;
     for (int i = 0; i < GRN_COUNT(KINDS); i++) {
         const char *found = strstr(plain, KINDS[i].word);
-        if (found && (KINDS[i].anywhere ||
-                      (found == plain && !grn_is_lower(found[strlen(KINDS[i].word)]))))
+        if (found &&
+            (KINDS[i].anywhere || (found == plain && !grn_is_lower(found[strlen(KINDS[i].word)]))))
             return 2 * ((int)GRN_COUNT(KINDS) - i) + (strcmp(plain, KINDS[i].word) == 0);
     }
     return 0;
@@ -104,7 +104,8 @@ grn_status grn_embed_by_annotations(grn_dataset *data)
     grn_names *numeric;
     GRN_TRY(grn_names_new(&pool, &numeric));
     for (int64_t i = 0; i < columns->count; i++)
-        GRN_TRY(grn_names_append(numeric, columns->items[i]->labels ? "" : columns->items[i]->name));
+        GRN_TRY(
+            grn_names_append(numeric, columns->items[i]->labels ? "" : columns->items[i]->name));
     for (int64_t first = 0; first < numeric->count; first++) {
         char room[NAME_SIZE];
         const int64_t second = grn_second_axis(numeric, first);

@@ -64,7 +64,8 @@ static inline const char *embedding_of(const grn_dataset *data)
     const char *text = format_text("%s:", grn_dataset_embedding_name(data));
     OK(grn_dataset_copy_embedding(data, points));
     for (int64_t i = 0; i < count; i++)
-        text = isnan(points[i]) ? format_text("%s NA", text) : format_text("%s %g", text, points[i]);
+        text =
+            isnan(points[i]) ? format_text("%s NA", text) : format_text("%s %g", text, points[i]);
     return text;
 }
 

@@ -12,7 +12,8 @@ static inline grn_dataset *three_samples(void)
 static inline const grn_activity *activity_in(const grn_dataset *data)
 {
     static const char *const regulators[] = {"A", "A", "A", "A", "A", "B", "B", "B", "B", "B", "B"},
-                             *const targets[] = {"G1", "G2", "G3", "G4", "G5", "G4", "G5", "G6", "G7", "G8", "G9"};
+                             *const targets[] = {"G1", "G2", "G3", "G4", "G5", "G4",
+                                                 "G5", "G6", "G7", "G8", "G9"};
     grn_network *network;
     grn_regulons *regulons;
     grn_estimator *estimator;

@@ -45,7 +45,8 @@ END_TEST
 START_TEST(names_that_hdf5_cannot_hold_are_changed_and_stay_distinct)
 {
     grn_dataset *data = three_samples();
-    for (const char *const *name = LIST("a/b", "a_b", ".", "_index", "gr\xf6\xc3\x9f"); *name; name++)
+    for (const char *const *name = LIST("a/b", "a_b", ".", "_index", "gr\xf6\xc3\x9f"); *name;
+         name++)
         OK(grn_dataset_set_text_annotation(data, GRN_AXIS_SAMPLES, *name, LIST(*name, "", "")));
     SAME_TEXT(annotations_of(written_and_read(activity_in(data)), GRN_AXIS_SAMPLES),
               "._: '.' NA NA; _index_: '_index' NA NA; a_b: 'a/b' NA NA; a_b_: 'a_b' NA NA; "

@@ -35,8 +35,9 @@ START_TEST(the_best_pair_of_a_sheet_is_the_embedding)
         {"PCAT1,PCAT2,rep1,rep2", ""},
     };
     for (int i = 0; i < GRN_COUNT(cases); i++) {
-        const char *sheet = write_file(
-            "sheet", format_text("sample,%s\nc3,9,NA,10,11\nc1,1,2,3,4\nc2,5,6,7,8\n", cases[i][0]));
+        const char *sheet =
+            write_file("sheet", format_text("sample,%s\nc3,9,NA,10,11\nc1,1,2,3,4\nc2,5,6,7,8\n",
+                                            cases[i][0]));
         SAME_TEXT(embedding_of(read_data(write_file("table", TABLE), LIST("samples", sheet))),
                   cases[i][1]);
     }
@@ -50,7 +51,8 @@ START_TEST(each_sample_has_the_number_of_its_group)
     grn_dataset *data = dense_data(1, 5, normals(5)), *view;
     grn_grouping *grouping;
     int64_t groups[4];
-    OK(grn_dataset_set_text_annotation(data, GRN_AXIS_SAMPLES, "type", LIST("a", "c", "", "b", "c")));
+    OK(grn_dataset_set_text_annotation(data, GRN_AXIS_SAMPLES, "type",
+                                       LIST("a", "c", "", "b", "c")));
     OK(grn_dataset_keep_samples(data, (int64_t[]){1, 2, 3, 4}, 4, &view));
     OK(grn_grouping_new(keep(view), "type", &grouping));
     OK(grn_grouping_copy_groups(keep(grouping), groups));

@@ -40,7 +40,8 @@ END_TEST
 
 START_TEST(a_data_frame_gives_its_pair_of_axes_or_its_only_two_columns)
 {
-    static const char *const columns[][3] = {{"PC_1", "PC_2", "PC_10"}, {"across", "up"}, {"a", "b", "c"}};
+    static const char *const columns[][3] = {
+        {"PC_1", "PC_2", "PC_10"}, {"across", "up"}, {"a", "b", "c"}};
     for (int i = 0; i < GRN_COUNT(columns); i++) {
         start_anndata("");
         put_frame("obsm/pca", CELLS);
@@ -101,7 +102,8 @@ START_TEST(loom_has_a_matrix_or_records_or_two_lists)
         put("col_attrs/_X", H5T_NATIVE_FLOAT, 2, 0, SECOND);
         put("col_attrs/_Y", H5T_NATIVE_FLOAT, 2, 0, SECOND + 2);
         if (i > 0)
-            put("col_attrs/Embedding", i == 1 ? H5T_NATIVE_FLOAT : record, 2, i == 1 ? 2 : 0, FIRST);
+            put("col_attrs/Embedding", i == 1 ? H5T_NATIVE_FLOAT : record, 2, i == 1 ? 2 : 0,
+                FIRST);
         expect_embedding(i > 0 ? "Embedding: 1 2 3 4" : "embedding: 7 9 8 10");
     }
     SAME_TEXT(logged, "");
