@@ -1,6 +1,7 @@
 // What all figures share: colours, text, scales, and saving.
 const INK = "#1b2430";
 const FAINT = "#c3c9d1";
+const [ACTIVATES, REPRESSES] = ["--positive", "--negative"].map((name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim());
 const [RAISED, LOWERED] = ["#b2182b", "#2166ac"];
 
 // Okabe and Ito's colours and then Paul Tol's, which colour-blind readers can tell apart. Groups are
@@ -22,10 +23,13 @@ const VIRIDIS = colourRamp("#440154", "#472d7b", "#3b528b", "#2c728e", "#21918c"
 const FONT_SIZE = 12;
 const LONGEST_LABEL = 36;
 const ruler = document.createElement("canvas").getContext("2d");
-ruler.font = `${FONT_SIZE}px Helvetica, Arial, sans-serif`;
 
 const clipped = (text, most = LONGEST_LABEL) => ([...text].length > most ? `${[...text].slice(0, most - 1).join("")}\u2026` : text);
-const textWidth = (text) => ruler.measureText(text).width;
+const widthIn = (font) => (text) => {
+  ruler.font = `${font} Helvetica, Arial, sans-serif`;
+  return ruler.measureText(text).width;
+};
+const [textWidth, captionWidth] = [widthIn(`${FONT_SIZE}px`), widthIn("bold 14px")];
 const widest = (texts) => Math.ceil(Math.max(0, ...texts.map(textWidth)));
 const tenths = (value) => Math.round(10 * value) / 10;
 const scale = (axis, from, to) => (value) => from + ((value - axis.low) / (axis.high - axis.low)) * (to - from);
@@ -33,7 +37,6 @@ const scale = (axis, from, to) => (value) => from + ((value - axis.low) / (axis.
 const label = (text, anchor, at) => svg("text", { "text-anchor": anchor, ...at }, text);
 const turned = (text, anchor, x, y, more = {}, angle = -90) => label(text, anchor, { transform: `translate(${x} ${y}) rotate(${angle})`, ...more });
 const caption = (text, x) => label(text, "start", { x, y: 14, "font-weight": "bold", "font-size": 13 });
-const captionWidth = (text) => 1.2 * textWidth(text);
 const rule = (x1, y1, x2, y2, more = {}) => svg("line", { x1, y1, x2, y2, stroke: INK, ...more });
 const tip = (text) => svg("title", {}, text);
 const GENE = { "font-style": "italic" };
@@ -66,22 +69,23 @@ const leftAxis = (axis, y, x) => [
 ];
 
 // It is COLOUR_BAR_WIDTH wide, with its labels. Bands are drawn because editors mangle gradients.
-const COLOUR_BAR_WIDTH = 76;
+const COLOUR_BAR_WIDTH = 90;
 function colourBar(axis, ramp, x, top, height) {
   const bands = 40;
   const y = scale(axis, top + height, top);
   const band = (i) => svg("rect", { x, y: tenths(top + (i * height) / bands), width: 11, height: tenths(height / bands + 0.6), fill: ramp(1 - (i + 0.5) / bands) });
+  const name = axis.name ?? threeDigits;
   return [
     ...range(bands).map(band),
-    ...axis.ticks.map((value) => label(threeDigits(value), "start", { x: x + 15, y: y(value) + 4 })),
-    turned(axis.title, "middle", x + 26 + widest(axis.ticks.map(threeDigits)) + 4, top + height / 2),
+    ...axis.ticks.map((value) => label(name(value), "start", { x: x + 15, y: y(value) + 4 })),
+    turned(axis.title, "middle", x + 26 + widest(axis.ticks.map(name)) + 4, top + height / 2),
   ];
 }
 
 // Puts each of the names, which have a text, x and y, beside its point, or leaves it out if it would
-// cover an earlier one or another named point, or leave the frame.
-function placeNames(names, frame, more = {}) {
-  const taken = names.map(({ x, y }) => ({ left: x - 3, right: x + 3, top: y - 3, bottom: y + 3 }));
+// cover an earlier one or one of the points, or leave the frame.
+function placeNames(names, points, frame, more = {}) {
+  const taken = points.map(({ x, y }) => ({ left: x - 3, right: x + 3, top: y - 3, bottom: y + 3 }));
   const isFree = (box) =>
     box.left >= frame.left && box.right <= frame.right && box.top >= frame.top && box.bottom <= frame.bottom &&
     taken.every((other) => box.right <= other.left || box.left >= other.right || box.bottom <= other.top || box.top >= other.bottom);
