@@ -7,9 +7,9 @@
 #include "stats/gsl.h"
 
 /* Variables that move together have variances that agree by chance, and so would promise a prior
- * worth any number of degrees of freedom. It is given no more than these, nor than this many for
- * each other variable. */
-static const double MOST_PRIOR_FREEDOM = 8, FREEDOM_PER_VARIABLE = 0.25;
+ * worth any number of degrees of freedom. It is given no more than the first of these, nor than so
+ * many times a variable's own, nor than so many for each other variable. */
+static const double MOST_PRIOR_FREEDOM = 8, TIMES_OWN_FREEDOM = 3, FREEDOM_PER_VARIABLE = 0.25;
 /* A variance is taken as at least this share of the median, as in limma. */
 static const double LEAST_SHARE = 1e-5;
 static const double LEAST_FREEDOM = 0.02, ENDLESS_FREEDOM = 1e4;
@@ -102,7 +102,7 @@ grn_status grn_moderate_variances(grn_context *ctx, grn_variance *variances, int
         /* How many of the variances would be this large by chance. */
         const double expected =
             (double)used * grn_f_tail(own->value / typical, own->freedom, fit.freedom);
-        const double lent = fit.freedom * fmin(expected, 1);
+        const double lent = fmin(fit.freedom * fmin(expected, 1), TIMES_OWN_FREEDOM * own->freedom);
         own->value = (own->freedom * own->value + lent * typical) / (own->freedom + lent);
         own->freedom += lent;
     }

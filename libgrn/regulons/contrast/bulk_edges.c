@@ -2,6 +2,7 @@
  * the sides are compared on Fisher's scale. */
 #include <math.h>
 
+#include "core/order.h"
 #include "core/poll.h"
 #include "core/summary.h"
 #include "data/views.h"
@@ -9,8 +10,8 @@
 #include "regulons/contrast/edge_tests.h"
 #include "stats/basis.h"
 
-/* A count is whole within the first. Residuals under the second share of a sum of squares are
- * rounding errors, and so is a correlation that is nearer than that to 1. */
+/* A count is whole within the first. Residuals under the second share of the levels are rounding
+ * errors, and no correlation is taken to be nearer than that to 1. */
 static const double NEARLY_WHOLE = 0.05, ROUNDING = 1e-12;
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
 typedef struct {
     const grn_observation **observations;
     grn_basis basis;
+    double *room;
     side_gene regulator, target;
 } side_model;
 
@@ -50,6 +52,7 @@ static grn_status init_side(grn_pool *pool, const grn_comparison *comparison, in
     bool *occurs;
     int64_t count = 0, groups = 0;
     GRN_NEW(pool, side->observations, length);
+    GRN_NEW(pool, side->room, length);
     GRN_NEW(pool, side->regulator.residuals, length);
     GRN_NEW(pool, side->target.residuals, length);
     GRN_NEW(pool, indicator, study->count);
@@ -86,6 +89,20 @@ static double freedom_of(const side_model *side)
     return (double)(side->basis.length - side->basis.rank - 2);
 }
 
+/* Otherwise two samples that are outliers in both genes would make a correlation between them. */
+static void clip_outliers(const side_model *side, double *residuals)
+{
+    const int64_t length = side->basis.length;
+    GRN_COPY(side->room, residuals, length);
+    const double centre = grn_median(side->room, length);
+    for (int64_t i = 0; i < length; i++)
+        side->room[i] = fabs(residuals[i] - centre);
+    const double reach = OUTLYING_DEVIATIONS * grn_median(side->room, length);
+    for (int64_t i = 0; i < length; i++)
+        residuals[i] = fmin(fmax(residuals[i], centre - reach), centre + reach);
+    grn_basis_remove(&side->basis, residuals);
+}
+
 static void load_gene(const grn_study *study, const grn_summary *levels, const side_model *side,
                       side_gene *gene)
 {
@@ -99,11 +116,13 @@ static void load_gene(const grn_study *study, const grn_summary *levels, const s
     }
     const double before = grn_dot_product(gene->residuals, gene->residuals, length);
     grn_basis_remove(&side->basis, gene->residuals);
+    const double after = grn_dot_product(gene->residuals, gene->residuals, length);
+    noise *= 1 - (double)side->basis.rank / (double)length;
+    gene->reliability = after > noise ? 1 - noise / after : 0;
+    clip_outliers(side, gene->residuals);
     gene->squares = grn_dot_product(gene->residuals, gene->residuals, length);
     if (gene->squares <= ROUNDING * ROUNDING * before || detected < DETECTED_SHARE * (double)length)
         gene->squares = 0;
-    noise *= 1 - (double)side->basis.rank / (double)length;
-    gene->reliability = gene->squares > noise ? 1 - noise / gene->squares : 0;
 }
 
 static double fisher_z(double products, double first_squares, double second_squares)

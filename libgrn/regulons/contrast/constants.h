@@ -25,4 +25,8 @@ static const double FEWEST_COINCIDENCES = 10;
 /* In bulk, both genes must be detected in this share of each side's samples. */
 static const double DETECTED_SHARE = 0.75;
 
+/* In bulk, a level is clipped at so many median absolute deviations from its side's median. For
+ * normal levels that is three standard deviations. */
+static const double OUTLYING_DEVIATIONS = 4.45;
+
 #endif
