@@ -71,6 +71,16 @@ int64_t grn_count_nonzero(const double *values, int64_t count)
     return (int64_t)found;
 }
 
+void grn_count_in_bins(const double *values, int64_t count, grn_range range, int64_t bins,
+                       double *sizes)
+{
+    const double scale = (double)bins / (range.high - range.low);
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t bin = (int64_t)((values[i] - range.low) * scale);
+        sizes[bin < bins ? bin : bins - 1]++;
+    }
+}
+
 double grn_dot_product(const double *first, const double *second, int64_t count)
 {
     enum {
@@ -86,9 +96,10 @@ double grn_dot_product(const double *first, const double *second, int64_t count)
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
-void grn_remove_direction(double *values, const double *restrict direction, int64_t count)
+double grn_remove_direction(double *values, const double *restrict direction, int64_t count)
 {
     const double coefficient = grn_dot_product(direction, values, count);
     for (int64_t i = 0; i < count; i++)
         values[i] -= coefficient * direction[i];
+    return coefficient;
 }
