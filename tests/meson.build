@@ -66,6 +66,7 @@ test_env = {
   'GRN': grn.full_path(),
   'GRN_MPI': mpi_dep.found() ? grn_mpi.full_path() : '',
   'GRN_VERSION': meson.project_version(),
+  'GRN_ARROW': arrow_dep.found().to_string(),
   'GRN_HDF5': hdf5_dep.found().to_string(),
   'GRN_OPENCL': has_opencl.to_string(),
   'GRN_STORED': meson.current_source_dir() / 'release/stored',
@@ -100,7 +101,7 @@ foreach path : suites
   )
 endforeach
 
-foreach name : ['test_accuracy', 'test_address_space', 'test_column_options', 'test_command', 'test_findings', 'test_help', 'test_long_runs', 'test_output_files', 'test_prior_inputs', 'test_screen_inputs', 'test_screen_runs', 'test_views']
+foreach name : ['test_accuracy', 'test_address_space', 'test_column_options', 'test_command', 'test_findings', 'test_help', 'test_long_runs', 'test_output_files', 'test_prior_inputs', 'test_regulons', 'test_screen_inputs', 'test_screen_runs', 'test_views']
   test(
     name,
     find_program('python3'),

@@ -69,3 +69,20 @@ install_python_tools() {
     [[ -x build-python/bin/pip ]] || python3 -m venv build-python
     build-python/bin/pip install --quiet --disable-pip-version-check -r tests/requirements.txt "$@"
 }
+
+# Puts Arrow in build-arrow, for the reader of motif databases. Debian has no package of it.
+install_arrow() {
+    [[ -e build-arrow/lib/libarrow-glib.so ]] && return
+    if ! command -v micromamba > /dev/null; then
+        echo "Skipping Arrow, and so the reader of Feather files: there is no micromamba" >&2
+        return
+    fi
+    quietly micromamba create -y -p "$PWD/build-arrow" --override-channels -c conda-forge arrow-c-glib
+}
+
+# The Meson option that builds with it, if it is there.
+arrow_option() {
+    local prefix=
+    [[ -e build-arrow/lib/libarrow-glib.so ]] && prefix=$PWD/build-arrow
+    echo "-Darrow_prefix=$prefix"
+}

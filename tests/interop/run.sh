@@ -10,7 +10,10 @@ if [[ $* == "" || $* == *test_report* ]]; then
     install_packages chromium chromium-driver
 fi
 install_python_tools -r tests/interop/requirements.txt
-build build -Dtests=enabled -Dhdf5=enabled
+if [[ $* == "" || $* == *test_motif_databases* ]]; then
+    install_arrow
+fi
+build build -Dtests=enabled -Dhdf5=enabled "$(arrow_option)"
 
 modules=("$@")
 (($#)) || mapfile -t modules < <(basename -s .py tests/interop/test_*.py)

@@ -1,9 +1,9 @@
 /* Gives every public function each kind of bad argument. generate_calls.py writes the calls from
  * the headers, and this file has the good arguments that they use. */
 #include "misuse/calls.h"
-#include "misuse/tiny_pruner.h"
 #include "pipeline/ranker.h"
 #include "support/support.h"
+#include "support/tiny_pruner.h"
 
 enum {
     GENES = 3,

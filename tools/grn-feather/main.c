@@ -3,6 +3,7 @@
  * Decodes a cisTarget database for grn, which starts it. It is a program of its own because Arrow
  * loads dozens of libraries, which would slow every command and may clash with those of libhdf5. */
 #include <arrow-glib/arrow-glib.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,10 +26,23 @@ G_GNUC_PRINTF(1, 2) static _Noreturn void fail(const char *format, ...)
     _Exit(EXIT_FAILURE);
 }
 
+static bool is_version_1(void)
+{
+    char start[sizeof "FEA1"] = {0};
+    FILE *file = fopen(path, "rb");
+    const bool has_start = file && fread(start, sizeof start - 1, 1, file) == 1;
+    if (file)
+        (void)fclose(file);
+    return has_start && strcmp(start, "FEA1") == 0;
+}
+
 static void *checked(void *made)
 {
     if (!made)
-        fail("Arrow cannot read this as a Feather file: %s", error ? error->message : "no reason");
+        fail("Arrow cannot read this %s: %s",
+             is_version_1() ? "file of the old format Feather v1; use the database's v2 file"
+                            : "as a Feather file",
+             error ? error->message : "no reason");
     return made;
 }
 

@@ -19,10 +19,11 @@ else
   )
 endif
 
-feather_folder = get_option('libexecdir') / 'grn'
-feather_reader = []
+installed_feather_reader = ''
 if arrow_dep.found()
-  feather_reader = executable(
+  feather_folder = get_option('prefix') / get_option('libexecdir') / 'grn'
+  installed_feather_reader = feather_folder / 'grn-feather'
+  executable(
     'grn-feather',
     'main.c',
     dependencies: arrow_dep,

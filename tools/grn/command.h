@@ -357,9 +357,9 @@ const grn_regulons *read_regulons(const invocation *call, const grn_dataset *dat
 const grn_gene_list *read_gene_list(const invocation *call, flag which, const grn_dataset *data,
                                     const grn_network *other);
 
-/* regulons.c. make_pruner() checks the flags of TAKES_MOTIFS, and takes each --set that is the
- * pruner's; without --motifs it gives NULL. prune() reads the files, and so is called once; given
- * NULL, it gives the modules back. */
+/* regulons.c. make_pruner() checks the flags of TAKES_MOTIFS, takes each --set that is the pruner's
+ * and reads the annotations; without --motifs it gives NULL. prune() reads the databases, and so is
+ * called once; given NULL, it gives the modules back. */
 grn_pruner *new_pruner(grn_context *ctx);
 grn_pruner *make_pruner(const invocation *call);
 bool is_pruner_setting(grn_pruner *pruner, const char *name);

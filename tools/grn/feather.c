@@ -13,23 +13,23 @@
 #include "../grn-feather/stream.h"
 #include "command.h"
 
-/* Beside the command, as in a build folder; or else where it is installed. */
+/* In the build folder, if that is where the command runs from; or else where it is installed. */
 static const char *find_reader(void)
 {
     char self[PATH_MAX] = {0};
-    if (readlink("/proc/self/exe", self, sizeof self - 1) > 0) {
-        const char *beside = path_in(dirname(self), "../grn-feather/grn-feather");
-        if (access(beside, X_OK) == 0)
-            return beside;
-    }
-    return access(FEATHER_READER, X_OK) == 0 ? FEATHER_READER : NULL;
+    if (readlink("/proc/self/exe", self, sizeof self - 1) <= 0)
+        return FEATHER_READER;
+    const char *built = path_in(dirname(self), "../grn-feather/grn-feather");
+    return access(built, X_OK) == 0 ? built : FEATHER_READER;
 }
 
-void require_feather_reader(void)
+void check_feather_database(const char *path)
 {
-    if (!find_reader())
+    if (!*FEATHER_READER)
         fail(EXIT_FAILURE, "--motifs reads Feather files with Arrow's C library, arrow-glib, and "
                            "this grn was built without it; docs/motifs.md says how to add it");
+    if (access(path, R_OK) != 0)
+        fail(EXIT_FAILURE, "cannot open %s: %s", path, strerror(errno));
 }
 
 typedef struct {
@@ -101,9 +101,6 @@ static const char *database_name(const char *path)
 
 void add_feather_database(grn_context *ctx, const char *path, grn_pruner *pruner)
 {
-    require_feather_reader();
-    if (access(path, R_OK) != 0)
-        fail(EXIT_FAILURE, "cannot open %s: %s", path, strerror(errno));
     decoder *running = start_decoder(ctx, path);
     const rankings_header *header = receive(running, sizeof *header);
     const char *text = receive(running, header->name_bytes);

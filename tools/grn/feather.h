@@ -4,8 +4,8 @@
 
 #include <grn/grn.h>
 
-/* Ends the command with a message if this build has no such program. */
-void require_feather_reader(void);
+/* Ends the command with a message if this build has no such program, or the file is absent. */
+void check_feather_database(const char *path);
 
 /* The ranks last until the command ends. */
 void add_feather_database(grn_context *ctx, const char *path, grn_pruner *pruner);

@@ -79,7 +79,7 @@ command_library = static_library(
     'words.c',
   ),
   embedded,
-  c_args: '-DFEATHER_READER="@0@"'.format(get_option('prefix') / feather_folder / 'grn-feather'),
+  c_args: '-DFEATHER_READER="@0@"'.format(installed_feather_reader),
   dependencies: command_deps,
 )
 

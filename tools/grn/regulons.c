@@ -28,13 +28,15 @@ grn_pruner *make_pruner(const invocation *call)
                          "table that links its motifs to regulators");
     if (!call->values[FLAG_MOTIFS])
         return NULL;
-    require_feather_reader();
     grn_pruner *pruner = new_pruner(call->ctx);
     for (const setting *next = call->settings; next < call->settings + call->setting_count; next++)
         if (is_pruner_setting(pruner, next->name))
             check(grn_options_set_text(grn_pruner_options(pruner), next->name, next->value));
-    for (int64_t i = 0; i < call->databases.count; i++)
+    for (int64_t i = 0; i < call->databases.count; i++) {
+        check_feather_database(call->databases.items[i]);
         protect(call, call->databases.items[i]);
+    }
+    check(grn_pruner_read_annotations(pruner, call->values[FLAG_ANNOTATIONS]));
     return pruner;
 }
 
@@ -43,7 +45,6 @@ const grn_regulons *prune(const invocation *call, grn_pruner *pruner, const grn_
     grn_regulons *regulons;
     if (!pruner)
         return modules;
-    check(grn_pruner_read_annotations(pruner, call->values[FLAG_ANNOTATIONS]));
     for (int64_t i = 0; i < call->databases.count; i++)
         add_feather_database(call->ctx, call->databases.items[i], pruner);
     check(grn_pruner_run(pruner, modules, &regulons));
@@ -72,9 +73,11 @@ static void run(const invocation *call)
     const char *format = value_of(call, FLAG_REGULON_FORMAT);
     grn_regulons *regulons;
     choice_of(call, FLAG_REGULON_FORMAT, "format");
-    grn_pruner *pruner = make_pruner(call);
+    if (format && strcasecmp(format, "pyscenic") == 0 && !call->values[FLAG_MOTIFS])
+        fail(EXIT_USAGE, "the format pyscenic lists enriched motifs, and needs --motifs");
     const grn_regulon_rule *rule = make_rule(call);
     check_outputs(call);
+    grn_pruner *pruner = make_pruner(call);
     const grn_dataset *data = read_dataset_at(call, call->operands[1]);
     check(grn_regulon_rule_run(rule, read_network(call, call->operands[0], data, NULL), data,
                                &regulons));

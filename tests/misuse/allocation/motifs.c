@@ -1,6 +1,6 @@
 /* Scripts for SCENIC's modules, pruning and the files of regulons. */
 #include "misuse/allocation/scripts.h"
-#include "misuse/tiny_pruner.h"
+#include "support/tiny_pruner.h"
 
 static void write_and_read(const grn_regulons *regulons, const char *format)
 {

@@ -1,6 +1,6 @@
 /* The smallest inputs that pruning accepts: of three motifs, m1 ranks G2 first and is G1's. */
-#ifndef GRN_TESTS_MISUSE_TINY_PRUNER_H
-#define GRN_TESTS_MISUSE_TINY_PRUNER_H
+#ifndef GRN_TESTS_SUPPORT_TINY_PRUNER_H
+#define GRN_TESTS_SUPPORT_TINY_PRUNER_H
 
 #include "support/support.h"
 
