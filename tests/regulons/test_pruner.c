@@ -37,7 +37,7 @@ static void draw_ranks(void)
         for (int gene = 0; gene < GENES; gene++) {
             const bool favoured = motif < RAISING + 2 && gene >= first && gene < first + SIZE &&
                                   (gene + motif) % 3 != 0;
-            keys[gene] = grn_random_uniform(&seeded) / (favoured ? 12 : 1);
+            keys[gene] = grn_random_uniform(&seeded) / (favoured ? 25 : 1);
         }
         for (int gene = 0; gene < GENES; gene++) {
             ranks[motif][gene] = 0;
@@ -266,8 +266,9 @@ START_TEST(what_is_no_database_or_annotation_table_is_refused)
     FAILS(add_ranks(pruner, "db"), GRN_ERROR_DATA, "ranks regions");
     FAILS(grn_pruner_read_annotations(pruner, write_file("a", "motif_id,TF\nm0,G1\n")),
           GRN_ERROR_FORMAT, "no column gene_name");
-    FAILS(grn_pruner_read_annotations(pruner, write_file("a", ANNOTATION_HEADER)), GRN_ERROR_FORMAT,
-          "no row has");
+    FAILS(grn_pruner_read_annotations(pruner,
+                                      write_file("a", ANNOTATION_HEADER "m\tx\tG1\t\t1\tx\n")),
+          GRN_ERROR_FORMAT, "no row has");
     FAILS(grn_pruner_read_annotations(pruner,
                                       write_file("a", ANNOTATION_HEADER "m\tx\tG1\tlow\t1\tx\n")),
           GRN_ERROR_FORMAT, "line 2: 'low' under motif_similarity_qvalue");
