@@ -400,6 +400,13 @@ GRN_FALLIBLE grn_status grn_dataset_find_perturbations(const grn_dataset *datase
                                                        const char *guide_column,
                                                        grn_dataset **view);
 
+/* Finds the annotations of the samples that evidently give their cell types and their conditions,
+ * by their names and by values such as "control". grn analyse compares these.
+ * @param types, conditions  each receives a name that belongs to the dataset, or NULL
+ * @return GRN_OK also if there are none */
+GRN_FALLIBLE grn_status grn_dataset_evident_groups(const grn_dataset *dataset, const char **types,
+                                                   const char **conditions);
+
 /* The groups of samples that have the same value of an annotation. */
 typedef struct grn_grouping grn_grouping;
 

@@ -28,6 +28,10 @@ GRN_FALLIBLE grn_status grn_regulons_to_network(const grn_regulons *regulons,
 /* @param regulons  may be NULL */
 GRN_API void grn_regulons_free(grn_regulons *regulons);
 
+/* @return the network of which they are all the edges, if they were made or read from one; or NULL.
+ *         It belongs to the handle. */
+GRN_API const grn_network *grn_regulons_source(const grn_regulons *regulons);
+
 /* @return how many regulons there are */
 GRN_API int64_t grn_regulons_count(const grn_regulons *regulons);
 

@@ -120,6 +120,11 @@ void grn_regulons_free(grn_regulons *regulons)
     grn_release(regulons);
 }
 
+const grn_network *grn_regulons_source(const grn_regulons *regulons)
+{
+    return regulons ? regulons->source : NULL;
+}
+
 int64_t grn_regulons_count(const grn_regulons *regulons)
 {
     return regulons ? regulons->names->count : 0;

@@ -24,6 +24,7 @@ struct grn_regulons {
     grn_regulon *items; /* one for each name */
     grn_member *members;
     int64_t capacity, member_count, member_capacity;
+    const grn_network *source;                 /* or NULL */
     const struct grn_enrichments *enrichments; /* the motifs that pruning found, or NULL */
 };
 

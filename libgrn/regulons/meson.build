@@ -1,5 +1,6 @@
 sources += files(
   'edge_signs.c',
+  'evident_groups.c',
   'matching.c',
   'motifs/annotations.c',
   'motifs/database.c',
@@ -10,7 +11,6 @@ sources += files(
   'stable/halves.c',
   'stable/stable.c',
   'scenic.c',
-  'stable.c',
 )
 subdir('activity')
 subdir('contrast')

@@ -78,9 +78,9 @@ const subcommand activity_command = {
                  {"grn activity --network network.tsv --by series experiment",
                   "List the regulators that mark each group of samples."}},
     .flags = (TAKES_INPUT & ~(TAKES(PRIOR) | TAKES(REGULATORS) | TAKES(TARGETS))) |
-             TAKES(REGULONS) | TAKES(ESTIMATOR) | TAKES(SET) | TAKES(TIE_ORDER) | TAKES(ON_OFF) |
-             TAKES(THRESHOLDS) | TAKES(P_VALUES) | TAKES(ADJUSTED_P) | TAKES(GROUP_TABLE) |
-             TAKES(OUTPUT) | TAKES(THREADS) | TAKES(MEMORY),
+             TAKES(REGULONS) | TAKES(UNCUT) | TAKES(ESTIMATOR) | TAKES(SET) | TAKES(TIE_ORDER) |
+             TAKES(ON_OFF) | TAKES(THRESHOLDS) | TAKES(P_VALUES) | TAKES(ADJUSTED_P) |
+             TAKES(GROUP_TABLE) | TAKES(OUTPUT) | TAKES(THREADS) | TAKES(MEMORY),
     .min_operands = 1,
     .max_operands = 1,
     .run = run,

@@ -14,6 +14,8 @@ const flag_spec FLAGS[FLAG_COUNT] = {
     [FLAG_METHODS] = {"method", "NAME,...", .help = "the rankers", .list = grn_ranker_list},
     [FLAG_ESTIMATOR] = {"method", "NAME", .help = "how activity is estimated", .initial = "ulm",
                         .list = grn_estimator_list},
+    [FLAG_ACTIVITY] = {"activity", "NAME", .help = "how to estimate activity", .initial = "ulm",
+                       .list = grn_estimator_list},
     [FLAG_RULE] = {"rule", "NAME", .help = "how to combine", .list = grn_combiner_list},
     [FLAG_REGULON_RULE] = {"rule", "NAME",
                            .help = "how to choose regulons; stable, or with --motifs scenic",
@@ -148,6 +150,9 @@ const flag_spec FLAGS[FLAG_COUNT] = {
     [FLAG_ALL_EDGES] = {"all-edges", NULL,
                         .help =
                             "keep every edge of auto or direct-effects, even past 5 million pairs"},
+    [FLAG_UNCUT] =
+        {"all-edges", NULL,
+         .help = "take every edge of a network that has an fdr, and not its stable regulons"},
     [FLAG_CHECKPOINT] = {"checkpoint", "FOLDER",
                          .help = "keep finished work here, and resume from it"},
     [FLAG_SHARD] = {"shard", "I/N", .help = "do part I of N, from 1, and write it for grn merge"},

@@ -16,6 +16,7 @@ typedef enum {
     FLAG_METHOD,
     FLAG_METHODS,
     FLAG_ESTIMATOR,
+    FLAG_ACTIVITY,
     FLAG_RULE,
     FLAG_REGULON_RULE,
     FLAG_GENERATOR,
@@ -92,6 +93,7 @@ typedef enum {
     FLAG_TOP_PER_TARGET,
     FLAG_TOP_PER_REGULATOR,
     FLAG_ALL_EDGES,
+    FLAG_UNCUT,
     FLAG_CHECKPOINT,
     FLAG_SHARD,
     FLAG_DRY_RUN,
@@ -144,6 +146,7 @@ extern const flag_spec FLAGS[FLAG_COUNT];
     (TAKES(SCORING_RULE) | TAKES(UNDIRECTED) | TAKES(ALL_PAIRS) | TAKES(THRESHOLD))
 #define TAKES_SCORING (TAKES_SCORER_OPTIONS | TAKES(GOLD) | TAKES(EXCLUDE))
 #define TAKES_MOTIFS (TAKES(MOTIFS) | TAKES(ANNOTATIONS))
+#define TAKES_DESIGN (TAKES(BY) | TAKES(UNIT) | TAKES(WITHIN) | TAKES(REFERENCE))
 #define TAKES_RUN (TAKES(SEED) | TAKES(THREADS) | TAKES(MEMORY))
 #define TAKES_NETWORK_OUTPUT (TAKES(FORMAT) | TAKES(TOP) | TAKES(OUTPUT))
 
@@ -167,14 +170,10 @@ typedef struct {
     word_list (*operand_words)(void); /* NULL if the operands are files */
     void (*run)(const invocation *call);
 } subcommand;
-
-extern const subcommand contrast_command;
 extern const subcommand infer_command, score_command, combine_command, predict_command,
     simulate_command, methods_command, devices_command, compare_command, filter_command,
-    prepare_command, report_command, help_command, inspect_command, merge_command;
-extern const subcommand regulons_command;
-
-extern const subcommand activity_command;
+    prepare_command, report_command, help_command, inspect_command, merge_command, analyse_command,
+    regulons_command, activity_command, contrast_command;
 
 /* main.c */
 extern const subcommand *const COMMANDS[]; /* ends with NULL */
@@ -254,6 +253,7 @@ bool interrupted(void);
 void check(grn_status status);
 _Noreturn void fail(int exit_code, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void print_logged(const invocation *call, grn_log_level level, const char *message);
 double seconds_now(void);
 _Noreturn void finish(int exit_code);
 void own(void *resource, void (*release)(void *));
@@ -314,10 +314,13 @@ const char *table_field(const char *text);
 
 /* steps.c: steps that several subcommands take. */
 void pass_flags(const invocation *call, flag_set flags, grn_options *options);
+bool has_option(const grn_options *options, const char *name);
 void apply_settings(const invocation *call, grn_options *options);
 bool is_for_screens(const char *method);
 grn_ranker *make_ranker(const invocation *call, bool needs_model);
 grn_job *make_job(const invocation *call, const grn_ranker *ranker, const grn_dataset *data);
+void limit_by_default(const invocation *call, const grn_ranker *ranker, const grn_dataset *data,
+                      grn_job *job);
 grn_result *run_job(grn_job *job);
 const char *megabytes(int64_t bytes);
 
@@ -362,15 +365,30 @@ const grn_gene_list *read_gene_list(const invocation *call, flag which, const gr
  * NULL, it gives the modules back. */
 grn_pruner *new_pruner(grn_context *ctx);
 grn_pruner *make_pruner(const invocation *call);
-bool is_pruner_setting(grn_pruner *pruner, const char *name);
 const grn_regulons *prune(const invocation *call, grn_pruner *pruner, const grn_regulons *modules);
+
+/* The rule that --rule names or --motifs implies, with each --set that is not the pruner's. */
+const char *regulon_rule_of(const invocation *call);
+grn_regulon_rule *make_regulon_rule(const invocation *call);
+const grn_regulons *run_regulon_rule(const grn_regulon_rule *rule, const grn_network *network,
+                                     const grn_dataset *data);
+
+/* The default rule's regulons of a network that has an fdr; NULL for any other, or with
+ * --all-edges. */
+const grn_regulons *cut_by_default(const invocation *call, const grn_network *network,
+                                   const grn_dataset *data);
+int64_t find_fdr_column(const grn_network *network); /* or -1 */
 
 /* outputs.c. Call the checks before the work starts. */
 void check_outputs(const invocation *call);
+void protect_named_inputs(const invocation *call);
+void check_folder(const invocation *call, const char *folder);
 void check_new_project(const invocation *call, const char *folder);
 void check_file_in_folder(const invocation *call, flag folder, const char *path);
 void check_time_files(const invocation *call);
 void protect(const invocation *call, const char *input);
+void make_folder(const char *folder);      /* unless it is there */
+word_list list_folder(const char *folder); /* no names if it cannot be read */
 char *path_in(const char *folder, const char *name);
 void write_table(const invocation *call, const char *path, word_list cells, int64_t width);
 void write_network_to(const invocation *call, const grn_network *network, const char *path);

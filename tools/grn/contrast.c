@@ -1,8 +1,4 @@
-#include <strings.h>
-
 #include "command.h"
-
-#define TAKES_DESIGN (TAKES(BY) | TAKES(UNIT) | TAKES(WITHIN) | TAKES(REFERENCE))
 
 grn_contrast *make_contrast(const invocation *call)
 {
@@ -29,14 +25,6 @@ const grn_differences *contrast_edges(const grn_contrast *contrast, const grn_re
     check(grn_contrast_edges(contrast, regulons, data, &differences));
     own_differences(differences);
     return differences;
-}
-
-static bool has_option(const grn_options *options, const char *name)
-{
-    for (int64_t i = 0; i < grn_options_count(options); i++)
-        if (strcasecmp(grn_options_name(options, i), name) == 0)
-            return true;
-    return false;
 }
 
 static void run(const invocation *call)
@@ -75,8 +63,9 @@ const subcommand contrast_command = {
                  {"grn contrast --network network.tsv --by series --reference 1 --edges edges.tsv "
                   "experiment",
                   "Compare the others with the first, and test the edges too."}},
-    .flags = (TAKES_INPUT & ~TAKES(PRIOR)) | TAKES_DESIGN | TAKES(REGULONS) | TAKES(ESTIMATOR) |
-             TAKES(SET) | TAKES(EDGE_TABLE) | TAKES(OUTPUT) | TAKES(THREADS) | TAKES(MEMORY),
+    .flags = (TAKES_INPUT & ~TAKES(PRIOR)) | TAKES_DESIGN | TAKES(REGULONS) | TAKES(UNCUT) |
+             TAKES(ESTIMATOR) | TAKES(SET) | TAKES(EDGE_TABLE) | TAKES(OUTPUT) | TAKES(THREADS) |
+             TAKES(MEMORY),
     .min_operands = 1,
     .max_operands = 1,
     .run = run,

@@ -1,10 +1,8 @@
-#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "command.h"
@@ -40,8 +38,7 @@ static void write_each(const invocation *call, const grn_result *result, const c
     if (grn_result_network_count(result) == 0)
         fail(EXIT_USAGE,
              "--per-time needs --method keller with --set times=all, or a list of times");
-    if (mkdir(folder, 0777) != 0 && errno != EEXIST)
-        fail(EXIT_FAILURE, "cannot make the folder %s: %s", folder, strerror(errno));
+    make_folder(folder);
     for (int64_t i = 0; i < grn_result_network_count(result); i++) {
         const char *name = grn_result_network_name(result, i);
         grn_network *network;
@@ -101,38 +98,6 @@ static bool job_takes_top(const invocation *call)
 {
     return call->values[FLAG_BY] || !(call->values[FLAG_SHARD] ||
                                       strcasecmp(value_or(call, FLAG_FORMAT, ""), "matrix") == 0);
-}
-
-/* Past so many pairs, auto keeps about so many edges, half by target and half by regulator. */
-enum {
-    MANY_PAIRS = 5000000,
-    KEPT_EDGES = 1000000,
-    FEWEST_OF_A_GENE = 10
-};
-
-static long long share_of_edges(int64_t genes)
-{
-    const long long share = KEPT_EDGES / 2 / genes;
-    return share > FEWEST_OF_A_GENE ? share : FEWEST_OF_A_GENE;
-}
-
-static void limit_by_default(const invocation *call, const grn_ranker *ranker,
-                             const grn_dataset *data, grn_job *job)
-{
-    const char *const *values = call->values;
-    const int64_t regulators = grn_dataset_regulator_count(data),
-                  targets = grn_dataset_target_count(data);
-    const char *method = grn_ranker_method(ranker);
-    if ((strcmp(method, "auto") != 0 && strcmp(method, "direct-effects") != 0) ||
-        regulators * targets <= MANY_PAIRS || values[FLAG_ALL_EDGES] || values[FLAG_TOP] ||
-        values[FLAG_TOP_PER_TARGET] || values[FLAG_TOP_PER_REGULATOR])
-        return;
-    check(grn_job_set_top_per_target(job, share_of_edges(targets)));
-    check(grn_job_set_top_per_regulator(job, share_of_edges(regulators)));
-    warn("of %.1f million pairs, only the best %lld of each target and the best %lld of each "
-         "regulator are kept; --all-edges keeps every one",
-         (double)regulators * (double)targets / 1e6, share_of_edges(targets),
-         share_of_edges(regulators));
 }
 
 typedef struct {

@@ -1,10 +1,8 @@
 /* Reads the expression data that a subcommand names, and takes the part of it that is wanted. */
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "command.h"
 #include "guard.h"
@@ -79,9 +77,12 @@ static bool does_best_on_counts(const char *method)
            strcasecmp(method, "factor") == 0;
 }
 
-/* NULL if the subcommand names none. */
+/* NULL if the subcommand names none. The default regulons are chosen on the data as auto read them.
+ */
 static const char *methods_of(const invocation *call)
 {
+    if (call->command == &regulons_command)
+        return strcasecmp(regulon_rule_of(call), "stable") == 0 ? "auto" : NULL;
     return takes(call->command, FLAG_METHOD) ? value_of(call, FLAG_METHOD)
                                              : call->values[FLAG_METHODS];
 }
@@ -317,8 +318,7 @@ const char *group_file_name(const char *group)
 
 const char *group_folder(const char *parent, const char *group)
 {
-    if (mkdir(parent, 0777) != 0 && errno != EEXIST)
-        fail(EXIT_FAILURE, "cannot make the folder %s: %s", parent, strerror(errno));
+    make_folder(parent);
     return path_in(parent, group_file_name(group));
 }
 

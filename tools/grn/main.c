@@ -5,6 +5,7 @@
 #include "command.h"
 
 const subcommand *const COMMANDS[] = {
+    &analyse_command,
     &infer_command,
     &inspect_command,
     &regulons_command,

@@ -37,6 +37,8 @@ command_library = static_library(
   'command',
   files(
     'activity.c',
+    'analyse.c',
+    'analysis_folder.c',
     'arguments.c',
     'combine.c',
     'compare.c',
@@ -79,7 +81,10 @@ command_library = static_library(
     'words.c',
   ),
   embedded,
-  c_args: '-DFEATHER_READER="@0@"'.format(get_option('prefix') / feather_folder / 'grn-feather'),
+  c_args: [
+    '-DFEATHER_READER="@0@"'.format(get_option('prefix') / feather_folder / 'grn-feather'),
+    '-DHAS_HDF5=@0@'.format(hdf5_dep.found().to_int()),
+  ],
   dependencies: command_deps,
 )
 

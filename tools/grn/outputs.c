@@ -1,5 +1,6 @@
 /* Checks where the results will go, and writes networks and tables there. */
 #include <dirent.h>
+#include <errno.h>
 #include <fnmatch.h>
 #include <libgen.h>
 #include <stdio.h>
@@ -12,6 +13,26 @@
 char *path_in(const char *folder, const char *name)
 {
     return text_of("%s/%s", folder, name);
+}
+
+void make_folder(const char *folder)
+{
+    if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+        fail(EXIT_FAILURE, "cannot make the folder %s: %s", folder, strerror(errno));
+}
+
+word_list list_folder(const char *folder)
+{
+    struct dirent **entries;
+    word_list names = {0};
+    const int count = scandir(folder, &entries, NULL, NULL);
+    if (count >= 0)
+        own(entries, free);
+    for (int i = 0; i < count; i++) {
+        own(entries[i], free);
+        append_word(&names, entries[i]->d_name);
+    }
+    return names;
 }
 
 static const flag OUTPUTS[] = {FLAG_OUTPUT,      FLAG_SAVE_MODEL,  FLAG_CURVES,     FLAG_RECORD,
@@ -68,7 +89,7 @@ static bool is_output(flag which)
 }
 
 /* The files within a folder are protected once it has been read. */
-static void protect_named_inputs(const invocation *call)
+void protect_named_inputs(const invocation *call)
 {
     for (flag which = 0; which < FLAG_COUNT; which++)
         if (FLAGS[which].argument && strcmp(FLAGS[which].argument, "FILE") == 0 &&
@@ -110,16 +131,9 @@ void check_file_in_folder(const invocation *call, flag folder, const char *path)
 void check_time_files(const invocation *call)
 {
     const char *folder = call->values[FLAG_PER_TIME];
-    struct dirent **entries;
-    word_list names = {0};
-    const int count = scandir(folder, &entries, NULL, NULL);
-    if (count < 0)
+    word_list names = list_folder(folder);
+    if (names.count == 0)
         return;
-    own(entries, free);
-    for (int i = 0; i < count; i++) {
-        own(entries[i], free);
-        append_word(&names, entries[i]->d_name);
-    }
     for (int i = 0; i < OUTPUT_COUNT; i++)
         if (call->values[OUTPUTS[i]])
             append_word(&names, basename(text_of("%s", call->values[OUTPUTS[i]])));
@@ -129,7 +143,7 @@ void check_time_files(const invocation *call)
 }
 
 /* A new folder can be made wherever a file of its name could. */
-static void check_folder(const invocation *call, const char *folder)
+void check_folder(const invocation *call, const char *folder)
 {
     struct stat status;
     const char *name = path_in(dirname(text_of("%s", folder)), basename(text_of("%s", folder)));

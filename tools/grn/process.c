@@ -173,6 +173,11 @@ static void print_message(void *user, grn_log_level level, const char *message)
     (void)fprintf(stderr, "grn: note: %s\n", message);
 }
 
+void print_logged(const invocation *call, grn_log_level level, const char *message)
+{
+    (call->values[FLAG_QUIET] ? print_warning : print_message)(NULL, level, message);
+}
+
 double seconds_now(void)
 {
     struct timespec time;

@@ -1,17 +1,8 @@
 #include <stdlib.h>
-#include <strings.h>
+#include <string.h>
 
 #include "command.h"
 #include "feather.h"
-
-bool is_pruner_setting(grn_pruner *pruner, const char *name)
-{
-    const grn_options *options = grn_pruner_options(pruner);
-    for (int64_t i = 0; i < grn_options_count(options); i++)
-        if (strcasecmp(name, grn_options_name(options, i)) == 0)
-            return true;
-    return false;
-}
 
 grn_pruner *new_pruner(grn_context *ctx)
 {
@@ -31,7 +22,7 @@ grn_pruner *make_pruner(const invocation *call)
     require_feather_reader();
     grn_pruner *pruner = new_pruner(call->ctx);
     for (const setting *next = call->settings; next < call->settings + call->setting_count; next++)
-        if (is_pruner_setting(pruner, next->name))
+        if (has_option(grn_pruner_options(pruner), next->name))
             check(grn_options_set_text(grn_pruner_options(pruner), next->name, next->value));
     for (int64_t i = 0; i < call->databases.count; i++)
         protect(call, call->databases.items[i]);
@@ -51,34 +42,64 @@ const grn_regulons *prune(const invocation *call, grn_pruner *pruner, const grn_
     return regulons;
 }
 
-static const grn_regulon_rule *make_rule(const invocation *call)
+const char *regulon_rule_of(const invocation *call)
+{
+    return value_or(call, FLAG_REGULON_RULE, call->values[FLAG_MOTIFS] ? "scenic" : "stable");
+}
+
+grn_regulon_rule *make_regulon_rule(const invocation *call)
 {
     const bool prunes = call->values[FLAG_MOTIFS];
     grn_pruner *pruner = new_pruner(call->ctx);
     grn_regulon_rule *rule;
-    check(grn_regulon_rule_new(
-        call->ctx, value_or(call, FLAG_REGULON_RULE, prunes ? "scenic" : "stable"), &rule));
+    check(grn_regulon_rule_new(call->ctx, regulon_rule_of(call), &rule));
     own_regulon_rule(rule);
     for (const setting *next = call->settings; next < call->settings + call->setting_count; next++)
-        if (!is_pruner_setting(pruner, next->name))
+        if (!has_option(grn_pruner_options(pruner), next->name))
             check(grn_options_set_text(grn_regulon_rule_options(rule), next->name, next->value));
         else if (!prunes)
             fail(EXIT_USAGE, "%s is an option of motif pruning, and needs --motifs", next->name);
     return rule;
 }
 
+const grn_regulons *run_regulon_rule(const grn_regulon_rule *rule, const grn_network *network,
+                                     const grn_dataset *data)
+{
+    grn_regulons *regulons;
+    check(grn_regulon_rule_run(rule, network, data, &regulons));
+    own_regulons(regulons);
+    return regulons;
+}
+
+int64_t find_fdr_column(const grn_network *network)
+{
+    int64_t column = grn_network_column_count(network) - 1;
+    while (column >= 0 && strcmp(grn_network_column_name(network, column), "fdr") != 0)
+        column--;
+    return column;
+}
+
+const grn_regulons *cut_by_default(const invocation *call, const grn_network *network,
+                                   const grn_dataset *data)
+{
+    if (find_fdr_column(network) < 0 || call->values[FLAG_UNCUT])
+        return NULL;
+    print_logged(call, GRN_LOG_NOTE,
+                 "the network has an fdr, so its regulons are chosen as by grn regulons; "
+                 "--all-edges takes it as it is");
+    return run_regulon_rule(make_regulon_rule(&(invocation){.ctx = call->ctx}), network, data);
+}
+
 static void run(const invocation *call)
 {
     const char *format = value_of(call, FLAG_REGULON_FORMAT);
-    grn_regulons *regulons;
     choice_of(call, FLAG_REGULON_FORMAT, "format");
     grn_pruner *pruner = make_pruner(call);
-    const grn_regulon_rule *rule = make_rule(call);
+    const grn_regulon_rule *rule = make_regulon_rule(call);
     check_outputs(call);
     const grn_dataset *data = read_dataset_at(call, call->operands[1]);
-    check(grn_regulon_rule_run(rule, read_network(call, call->operands[0], data, NULL), data,
-                               &regulons));
-    own_regulons(regulons);
+    const grn_regulons *regulons =
+        run_regulon_rule(rule, read_network(call, call->operands[0], data, NULL), data);
     check(grn_regulons_write(prune(call, pruner, regulons), value_or(call, FLAG_OUTPUT, "-"),
                              format));
 }
@@ -92,10 +113,12 @@ const subcommand regulons_command = {
                "pyscenic ctx; grn methods motifs lists the options of that. A .gmt is written as "
                "GMT, a .csv of pruned regulons as pySCENIC's table, and any other file as "
                "decoupler's table.",
-    .examples = {{"grn regulons --rule scenic --set min-size=2 -o modules.gmt net.tsv experiment",
+    .examples = {{"grn regulons -o regulons.tsv cells.tsv study",
+                  "Signed regulons, with each member's stability."},
+                 {"grn regulons --rule scenic --set min-size=2 -o modules.gmt net.tsv experiment",
                   "SCENIC's modules, however small."}},
-    .flags = (TAKES_INPUT & ~(TAKES(BY) | TAKES(PRIOR))) | TAKES(REGULON_RULE) | TAKES(SET) |
-             TAKES_MOTIFS | TAKES(REGULON_FORMAT) | TAKES(OUTPUT) | TAKES_RUN,
+    .flags = (TAKES_INPUT & ~TAKES(BY)) | TAKES(REGULON_RULE) | TAKES(SET) | TAKES_MOTIFS |
+             TAKES(REGULON_FORMAT) | TAKES(OUTPUT) | TAKES_RUN,
     .min_operands = 2,
     .max_operands = 2,
     .run = run,

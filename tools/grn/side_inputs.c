@@ -68,7 +68,8 @@ const grn_regulons *read_regulons(const invocation *call, const grn_dataset *dat
     check_edges(grn_reader_read_regulons(reader_of_edges(call, path), path, data, &regulons), call,
                 path);
     own_regulons(regulons);
-    return regulons;
+    const grn_regulons *stable = cut_by_default(call, grn_regulons_source(regulons), data);
+    return stable ? stable : regulons;
 }
 
 const grn_gene_list *read_gene_list(const invocation *call, flag which, const grn_dataset *data,

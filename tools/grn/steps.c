@@ -11,6 +11,14 @@ void pass_flags(const invocation *call, flag_set flags, grn_options *options)
             check(grn_options_set_text(options, flag_name(which), call->values[which]));
 }
 
+bool has_option(const grn_options *options, const char *name)
+{
+    for (int64_t i = 0; i < grn_options_count(options); i++)
+        if (strcasecmp(grn_options_name(options, i), name) == 0)
+            return true;
+    return false;
+}
+
 void apply_settings(const invocation *call, grn_options *options)
 {
     for (int i = 0; i < call->setting_count; i++)
@@ -49,6 +57,38 @@ grn_job *make_job(const invocation *call, const grn_ranker *ranker, const grn_da
     check(grn_job_set_top_per_regulator(job, count_or_zero(call, FLAG_TOP_PER_REGULATOR)));
     check(grn_job_set_checkpoint(job, call->values[FLAG_CHECKPOINT]));
     return job;
+}
+
+/* Past so many pairs, auto keeps about so many edges, half by target and half by regulator. */
+enum {
+    MANY_PAIRS = 5000000,
+    KEPT_EDGES = 1000000,
+    FEWEST_OF_A_GENE = 10
+};
+
+static long long share_of_edges(int64_t genes)
+{
+    const long long share = KEPT_EDGES / 2 / genes;
+    return share > FEWEST_OF_A_GENE ? share : FEWEST_OF_A_GENE;
+}
+
+void limit_by_default(const invocation *call, const grn_ranker *ranker, const grn_dataset *data,
+                      grn_job *job)
+{
+    const char *const *values = call->values;
+    const int64_t regulators = grn_dataset_regulator_count(data),
+                  targets = grn_dataset_target_count(data);
+    const char *method = grn_ranker_method(ranker);
+    if ((strcmp(method, "auto") != 0 && strcmp(method, "direct-effects") != 0) ||
+        regulators * targets <= MANY_PAIRS || values[FLAG_ALL_EDGES] || values[FLAG_TOP] ||
+        values[FLAG_TOP_PER_TARGET] || values[FLAG_TOP_PER_REGULATOR])
+        return;
+    check(grn_job_set_top_per_target(job, share_of_edges(targets)));
+    check(grn_job_set_top_per_regulator(job, share_of_edges(regulators)));
+    warn("of %.1f million pairs, only the best %lld of each target and the best %lld of each "
+         "regulator are kept; %s--all-edges keeps every one",
+         (double)regulators * (double)targets / 1e6, share_of_edges(targets),
+         share_of_edges(regulators), takes(call->command, FLAG_ALL_EDGES) ? "" : "grn infer ");
 }
 
 grn_result *run_job(grn_job *job)

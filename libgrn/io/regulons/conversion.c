@@ -32,6 +32,8 @@ grn_status grn_regulons_of_network(grn_pool *pool, const grn_network *network,
                                    grn_regulons **regulons)
 {
     GRN_TRY(grn_regulons_new(pool, regulons));
+    GRN_TRY(grn_pool_hold(&(*regulons)->object.pool, network));
+    (*regulons)->source = network;
     GRN_TRY(grn_regulons_add_network(*regulons, network, NULL, 1));
     if ((*regulons)->names->count == 0)
         return GRN_FAIL(pool->ctx, GRN_ERROR_DATA, "the network has no edges, and so no regulons");

@@ -45,14 +45,6 @@ static int64_t number_gene(listed_edges *listed, const char *name)
     return listed->gene_count++;
 }
 
-int64_t find_fdr_column(const grn_network *network)
-{
-    int64_t column = grn_network_column_count(network) - 1;
-    while (column >= 0 && strcmp(grn_network_column_name(network, column), "fdr") != 0)
-        column--;
-    return column;
-}
-
 static int64_t count_distinct(const int64_t *genes, int64_t gene_count, const double *rates,
                               int64_t edges)
 {
@@ -121,7 +113,7 @@ listed_edges describe_edges(json_t *report, const grn_network *network)
         listed.targets[i] =
             number_gene(&listed, grn_network_target_name(network, listed.targets[i]));
         json_t *edge = append(edges, json_pack("[IIfi]", (json_int_t)listed.regulators[i],
-                                (json_int_t)listed.targets[i], scores[i], signs[i]));
+                                               (json_int_t)listed.targets[i], scores[i], signs[i]));
         if (rates)
             append(edge, short_number(rates[i], 3));
     }

@@ -8,14 +8,10 @@ static const grn_regulons *choose_regulons(const invocation *call, const grn_net
     grn_regulons *regulons;
     if (call->values[FLAG_REGULONS])
         return read_regulons(call, data);
-    if (find_fdr_column(network) < 0) {
-        check(grn_regulons_from_network(network, &regulons));
-    } else {
-        grn_regulon_rule *rule;
-        check(grn_regulon_rule_new(call->ctx, grn_regulon_rule_list(0), &rule));
-        own_regulon_rule(rule);
-        check(grn_regulon_rule_run(rule, network, data, &regulons));
-    }
+    const grn_regulons *stable = cut_by_default(call, network, data);
+    if (stable)
+        return stable;
+    check(grn_regulons_from_network(network, &regulons));
     own_regulons(regulons);
     return regulons;
 }

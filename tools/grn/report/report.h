@@ -21,7 +21,6 @@ typedef struct {
 /* edges.c. Adds "summary", "histogram", "genes" and "edges" to the report, and "passing" if the
  * network has an fdr. */
 listed_edges describe_edges(json_t *report, const grn_network *network);
-int64_t find_fdr_column(const grn_network *network); /* or -1 */
 
 /* accuracy.c. Adds "accuracy". */
 void describe_accuracy(json_t *report, const grn_scorer *scorer, const grn_network *gold,
