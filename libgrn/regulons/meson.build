@@ -1,5 +1,6 @@
 sources += files(
   'edge_signs.c',
+  'evident_groups.c',
   'matching.c',
   'motifs/annotations.c',
   'motifs/database.c',
@@ -10,6 +11,7 @@ sources += files(
   'scenic.c',
   'stable/halves.c',
   'stable/stable.c',
+  'scenic.c',
 )
 subdir('activity')
 subdir('contrast')
