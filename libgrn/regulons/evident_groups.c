@@ -11,7 +11,7 @@ enum {
 };
 
 /* The likeliest first. */
-static const char *const TYPE_WORDS[] = {"celltype|celltypes", "type|types|annotation|annotations",
+static const char *const TYPE_WORDS[] = {"celltype|celltypes", "annotation|annotations",
                                          "cluster|clusters|leiden|louvain"};
 static const char CONDITION_WORDS[] =
     "condition|treatment|stim|stimulation|disease|diagnosis|genotype";

@@ -16,7 +16,7 @@ import anndata
 import numpy as np
 import pandas as pd
 
-SEED = 11
+SEED = 12  # the rule was chosen on other halves
 FEWEST_CELLS = 0.01  # of those in which a gene is found, as in SCENIC's protocol
 STABILITIES = [0, 0.5, 0.7, 0.8, 0.9, 0.99, 1]
 
@@ -37,7 +37,9 @@ def regulons(grn: Path, half: Path, regulators: Path, method: str, *rule: str) -
     network, table = half.with_suffix(f".{method}.tsv"), half.with_suffix(".regulons.tsv")
     common: list[str | Path] = ["--quiet", half, *(["--prepare", "auto"] if method == "boosting" else [])]
     if not network.exists():
-        subprocess.run([grn, "infer", "--method", method, "--regulators", regulators, "-o", network, *common], check=True)
+        subprocess.run(
+            [grn, "infer", "--method", method, "--regulators", regulators, "-o", network, *common], check=True
+        )
     subprocess.run([grn, "regulons", *rule, "-o", table, network, *common], check=True)
     return pd.read_csv(table, sep="\t")
 
@@ -46,7 +48,7 @@ def targets(table: pd.DataFrame, label: str = "") -> Sets:
     """Each regulator's modules that have the label are joined, as pruning would join them."""
     found: Sets = {}
     for source, target in zip(table["source"], table["target"], strict=True):
-        regulator = source.split("(")[0].split()[0]
+        regulator = source.split("(")[0]
         if source.endswith(label) and target != regulator:
             found.setdefault(regulator, set()).add(target)
     return found
@@ -77,7 +79,7 @@ def main() -> None:
                 [regulons(grn, half, counts / "human_tfs.txt", *how) for half in halves]
                 for how in (
                     ["auto"],
-                    ["auto", "--set", "min-stability=0", "--set", "min-size=1"],
+                    ["auto", "--set", "min-stability=0", "--set", "min-size=1", "--set", "min-core=0"],
                     ["boosting", "--rule", "scenic"],
                 )
             )

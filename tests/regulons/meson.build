@@ -1,3 +1,4 @@
 suites += [
+  'regulons/test_evident_groups',
   'regulons/test_stable',
 ]

@@ -103,7 +103,7 @@ START_TEST(members_pass_the_cut_and_are_among_their_targets_best)
               "G1>G4=0.9 G1>G5=-0.8 ");
     SAME_TEXT(listed(choose(network, data, LIST("min-size", "2"))), "G1>G4=0.9 G1>G5=-0.8 ");
     FAILS(try_rule(network, data, NULL, &(grn_regulons *){0}), GRN_ERROR_DATA,
-          "3 edges are stable at an fdr of 0.1, and no regulator has 5");
+          "no regulator has enough stable edges at an fdr of 0.1");
 }
 END_TEST
 
@@ -121,6 +121,21 @@ START_TEST(an_edge_at_the_cut_or_tied_for_a_place_is_a_member_half_the_time)
 }
 END_TEST
 
+START_TEST(a_regulator_that_is_always_second_gets_no_regulon)
+{
+    const char *edges = "regulator,target,score,sign,fdr\nG1,G4,0.9,+,0\nG2,G4,0.4,+,0\n";
+    for (int target = 0; target < 200; target++)
+        edges = format_text("%sG1,X%d,0.01,+,1\n", edges, target);
+    const grn_network *network = network_of(edges);
+    const grn_dataset *data = planted();
+    SAME_TEXT(listed(choose(network, data, LIST("min-size", "1", "per-target", "2"))),
+              "G1>G4=0.9 ");
+    SAME_TEXT(
+        listed(choose(network, data, LIST("min-size", "1", "per-target", "2", "min-core", "0"))),
+        "G1>G4=0.9 G2>G4=0.4 ");
+}
+END_TEST
+
 START_TEST(a_network_without_rates_is_cut_by_its_correlations)
 {
     const grn_network *network =
@@ -128,7 +143,7 @@ START_TEST(a_network_without_rates_is_cut_by_its_correlations)
     SAME_TEXT(listed(choose(network, planted(), LIST("min-size", "1"))), "G1>G4=7 G1>G5=-6 ");
     FAILS(try_rule(network, dense_data(GENES, SAMPLES, normals((int64_t)GENES * SAMPLES)),
                    LIST("min-size", "1"), &(grn_regulons *){0}),
-          GRN_ERROR_DATA, "0 edges are stable");
+          GRN_ERROR_DATA, "no regulons");
 }
 END_TEST
 
@@ -199,7 +214,7 @@ END_TEST
 
 START_TEST(stable_members_are_found_again_in_other_cells)
 {
-    const char *const *all = LIST("min-size", "1", "min-stability", "0");
+    const char *const *all = LIST("min-size", "1", "min-stability", "0", "min-core", "0");
     grn_dataset *halves[2];
     const grn_regulons *found[2];
     double members[2] = {0}, again[2] = {0};
@@ -223,6 +238,7 @@ END_TEST
 SUITE(halves_scatter_by_the_standard_error_of_a_correlation,
       members_pass_the_cut_and_are_among_their_targets_best,
       an_edge_at_the_cut_or_tied_for_a_place_is_a_member_half_the_time,
+      a_regulator_that_is_always_second_gets_no_regulon,
       a_network_without_rates_is_cut_by_its_correlations, known_edges_are_all_kept,
       edges_of_an_experiment_have_no_stability, other_gene_names_are_refused,
       regulons_pass_through_a_network, neither_order_nor_threads_change_a_stability,

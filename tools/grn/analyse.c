@@ -112,6 +112,9 @@ static void check_design(const invocation *call, const grn_dataset *data)
     if (values[FLAG_REFERENCE])
         check(grn_dataset_where(data, values[FLAG_BY], &values[FLAG_REFERENCE], 1, &reference));
     grn_dataset_free(reference);
+    if (values[FLAG_BY] && has_perturbations(data))
+        warn(
+            "the regulons are chosen by the perturbations, so any contrast of those is optimistic");
 }
 
 static void write_activity(const invocation *call, const findings *found)

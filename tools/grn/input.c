@@ -192,7 +192,7 @@ static word_list controls_of(const invocation *call, const grn_dataset *data, wo
     return own;
 }
 
-static bool has_perturbations(const grn_dataset *data)
+bool has_perturbations(const grn_dataset *data)
 {
     return grn_dataset_kind_count(data, GRN_SAMPLE_KNOCKOUT) ||
            grn_dataset_kind_count(data, GRN_SAMPLE_KNOCKDOWN) ||

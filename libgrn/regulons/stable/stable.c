@@ -1,6 +1,5 @@
 /* The default regulons. An edge is a member if it passes a false discovery rate and is among the
- * best few of its target, both in all the samples and in most random halves of them. So a gene that
- * only follows a cell type gets no regulon. */
+ * best few of its target, both in all the samples and in most random halves of them. */
 #include "core/poll.h"
 #include "data/prior.h"
 #include "io/networks/listing.h"
@@ -13,25 +12,32 @@ enum {
     FDR,
     PER_TARGET,
     STABILITY,
+    CORE,
     FEWEST
 };
 
 static const grn_option_spec OPTIONS[] = {
     [FDR] = {"fdr", GRN_OPTION_REAL, "0.1", "0 to 1", "the cut that a member's edge must pass"},
-    [PER_TARGET] = {"per-target", GRN_OPTION_INT, "5", "1 to 1000000",
+    [PER_TARGET] = {"per-target", GRN_OPTION_INT, "10", "1 to 1000000",
                     "a gene is a member only for so many of its best regulators"},
     [STABILITY] = {"min-stability", GRN_OPTION_REAL, "0.7", "0 to 1",
                    "the share of random halves of the samples in which a member must stay one"},
+    [CORE] = {"min-core", GRN_OPTION_INT, "10", "0 to 1000000",
+              "the fewest members that a regulon must keep if per-target is halved; at most one "
+              "for each 200 targets is asked"},
     [FEWEST] = {"min-size", GRN_OPTION_INT, "5", "1 to 1000000", "a regulon's fewest members"},
     {0},
 };
 
-/* For each place that a target has, so many of its edges compete in the halves. */
 enum {
-    RIVALS = 3
+    RIVALS = 2, /* for each place that a target has, so many of its edges compete in the halves */
+    TARGETS_FOR_EACH_OF_A_CORE = 200
 };
 /* A score moves in proportion to its correlation, taken as at least so many standard errors. */
 static const double LEAST_CORRELATION = 2;
+
+/* The factor of a score in each half, and then 1 for all the data. */
+typedef float changes[GRN_HALVES + 1];
 
 typedef struct {
     int64_t cell;
@@ -54,6 +60,9 @@ typedef struct {
     grn_pair_halves halves;
     bool resampled; /* not if the edges rest on perturbations, which correlations do not show */
     double cut;
+
+    double *scores;   /* room for those of one target */
+    changes *factors; /* likewise */
 } selection;
 
 static bool passes_rate(const selection *job, int64_t cell)
@@ -62,7 +71,7 @@ static bool passes_rate(const selection *job, int64_t cell)
 }
 
 /* The score of a target's last rival, or NaN if no edge of it could be a member. */
-static double lowest_rival(const selection *job, int64_t target, double *scores)
+static double lowest_rival(const selection *job, int64_t target)
 {
     const grn_network *network = job->network;
     const int64_t rivals = RIVALS * grn_option_int(job->options, PER_TARGET);
@@ -71,24 +80,23 @@ static double lowest_rival(const selection *job, int64_t target, double *scores)
     for (int64_t cell = grn_row_start(network, target); cell < grn_row_start(network, target + 1);
          cell++)
         if (network->scores[cell] > 0) {
-            scores[count++] = network->scores[cell];
+            job->scores[count++] = network->scores[cell];
             any = any || !job->rates || passes_rate(job, cell);
         }
-    return any ? grn_select(scores, count, GRN_MAX(count - rivals, 0)) : (double)NAN;
+    return any ? grn_select(job->scores, count, GRN_MAX(count - rivals, 0)) : (double)NAN;
 }
 
 static grn_status list_candidates(selection *job)
 {
     const grn_network *network = job->network;
     int64_t *regulators, *targets, capacity = 0;
-    double *scores;
     GRN_TRY(grn_names_locate(job->pool, network->regulators, job->data->measured, &regulators));
     GRN_TRY(grn_names_locate(job->pool, network->targets, job->data->measured, &targets));
-    GRN_NEW(job->pool, scores, network->regulators->count);
+    GRN_NEW(job->pool, job->scores, network->regulators->count);
     GRN_NEW(job->pool, job->starts, network->targets->count + 1);
     for (int64_t t = 0; t < network->targets->count; t++) {
         GRN_TRY(grn_poll(job->pool->ctx));
-        const double lowest = lowest_rival(job, t, scores);
+        const double lowest = lowest_rival(job, t);
         for (int64_t cell = grn_row_start(network, t); cell < grn_row_start(network, t + 1); cell++)
             if (network->scores[cell] >= lowest) {
                 GRN_GROW(job->pool, job->candidates, capacity, job->count + 1);
@@ -157,9 +165,6 @@ static grn_status find_cut(selection *job)
     return GRN_OK;
 }
 
-/* By candidate of one target: the factor of its score in each half, and then 1 for all the data. */
-typedef float changes[GRN_HALVES + 1];
-
 static void find_changes(const selection *job, int64_t place, changes factors)
 {
     const double whole = job->halves.sums[place].correlation;
@@ -171,23 +176,21 @@ static void find_changes(const selection *job, int64_t place, changes factors)
     factors[GRN_HALVES] = 1;
 }
 
-static void choose_members(const selection *job, int64_t target, changes *factors, double *scores)
+/* Finds the candidates of a target that pass the cut and take one of so many places. */
+static void choose_members(const selection *job, int64_t target, int64_t places)
 {
-    const int64_t first = job->starts[target], count = job->starts[target + 1] - first,
-                  places = grn_option_int(job->options, PER_TARGET);
+    const int64_t first = job->starts[target], count = job->starts[target + 1] - first;
     const double *own = job->network->scores;
     candidate *edges = job->candidates + first;
-    for (int64_t i = 0; i < count; i++) {
-        find_changes(job, first + i, factors[i]);
-        if (job->resampled && job->halves.sums[first + i].evidence > 0)
-            edges[i].stability = 0;
-    }
+    for (int64_t i = 0; i < count; i++)
+        edges[i].stability =
+            job->resampled && job->halves.sums[first + i].evidence > 0 ? 0 : (double)NAN;
     for (int half = 0; count > 0 && half <= GRN_HALVES; half++) {
         for (int64_t i = 0; i < count; i++)
-            scores[i] = own[edges[i].cell] * (double)factors[i][half];
-        const double lowest = grn_select(scores, count, GRN_MAX(count - places, 0));
+            job->scores[i] = own[edges[i].cell] * (double)job->factors[i][half];
+        const double lowest = grn_select(job->scores, count, GRN_MAX(count - places, 0));
         for (int64_t i = 0; i < count; i++) {
-            const double factor = (double)factors[i][half];
+            const double factor = (double)job->factors[i][half];
             edges[i].member =
                 own[edges[i].cell] * factor >= lowest && edges[i].strength * factor >= job->cut;
             edges[i].stability += half < GRN_HALVES && edges[i].member;
@@ -198,6 +201,35 @@ static void choose_members(const selection *job, int64_t target, changes *factor
         edges[i].member = edges[i].member && (!job->rates || passes_rate(job, edges[i].cell)) &&
                           !(edges[i].stability < grn_option_real(job->options, STABILITY));
     }
+}
+
+/* A regulator's core is the members that it would still have with half of the places. One that
+ * only follows a cell type has few, and then gets no members at all. */
+static grn_status choose_regulons(selection *job)
+{
+    const grn_network *network = job->network;
+    const int64_t places = grn_option_int(job->options, PER_TARGET),
+                  fewest = job->resampled && !job->known
+                               ? GRN_MIN(grn_option_int(job->options, CORE),
+                                         network->targets->count / TARGETS_FOR_EACH_OF_A_CORE)
+                               : 0;
+    int64_t *cores;
+    GRN_NEW(job->pool, cores, network->regulators->count);
+    GRN_NEW(job->pool, job->factors, network->regulators->count);
+    for (int64_t t = 0; t < network->targets->count; t++) {
+        GRN_TRY(grn_poll(job->pool->ctx));
+        for (int64_t i = job->starts[t]; i < job->starts[t + 1]; i++)
+            find_changes(job, i, job->factors[i - job->starts[t]]);
+        choose_members(job, t, grn_blocks(places, 2));
+        for (int64_t i = job->starts[t]; i < job->starts[t + 1]; i++)
+            cores[grn_cell_regulator(network, job->candidates[i].cell)] +=
+                job->candidates[i].member;
+        choose_members(job, t, places);
+    }
+    for (int64_t i = 0; i < job->count; i++)
+        if (cores[grn_cell_regulator(network, job->candidates[i].cell)] < fewest)
+            job->candidates[i].member = false;
+    return GRN_OK;
 }
 
 static grn_status list_member(grn_listing *members, const char *regulator, const char *target,
@@ -245,8 +277,7 @@ static grn_status fill_regulons(const selection *job, grn_regulons *regulons)
         if (edge->member && !(job->known && job->known[edge->cell] == 1))
             GRN_TRY(list_cell(&members, job->network, edge->cell,
                               edge->sign * job->network->scores[edge->cell], edge->stability));
-    const int64_t found = members.count;
-    if (found > 0) {
+    if (members.count > 0) {
         grn_network *chosen;
         int64_t *by_name;
         GRN_TRY(grn_listing_finish(job->pool, &members, &chosen));
@@ -256,11 +287,10 @@ static grn_status fill_regulons(const selection *job, grn_regulons *regulons)
     if (regulons->names->count > 0)
         return GRN_OK;
     return GRN_FAIL(job->pool->ctx, GRN_ERROR_DATA,
-                    "there are no regulons: in these %lld samples %lld edges are stable at an fdr "
-                    "of %g, and no regulator has %lld of them; use a known network, or relax the "
+                    "there are no regulons: in these %lld samples no regulator has enough stable "
+                    "edges at an fdr of %g; use a known network, or relax the "
                     "rule's options",
-                    (long long)job->halves.samples, (long long)found,
-                    grn_option_real(job->options, FDR), (long long)fewest);
+                    (long long)job->halves.samples, grn_option_real(job->options, FDR));
 }
 
 static grn_status run_stable(const grn_options *options, const grn_network *network,
@@ -274,17 +304,10 @@ static grn_status run_stable(const grn_options *options, const grn_network *netw
                      .rates = grn_network_find_column(network, "fdr"),
                      .known = grn_network_find_column(network, "known"),
                      .resampled = !grn_has_perturbations(data)};
-    changes *factors;
-    double *scores;
     GRN_TRY(list_candidates(&job));
     GRN_TRY(grn_pair_halves_init(&pool, data, job.pairs, job.count, &job.halves));
     GRN_TRY(find_cut(&job));
-    GRN_NEW(&pool, factors, network->regulators->count);
-    GRN_NEW(&pool, scores, network->regulators->count);
-    for (int64_t t = 0; t < network->targets->count; t++) {
-        GRN_TRY(grn_poll(pool.ctx));
-        choose_members(&job, t, factors, scores);
-    }
+    GRN_TRY(choose_regulons(&job));
     return fill_regulons(&job, regulons);
 }
 

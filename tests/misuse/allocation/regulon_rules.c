@@ -15,6 +15,16 @@ static void choose_regulons(const char *name)
     note_count(grn_regulons_size(again, 0));
 }
 
+static void find_groups(const char *column)
+{
+    grn_dataset *data = small_data();
+    const char *types, *conditions;
+    STEP(grn_dataset_set_text_annotation(data, GRN_AXIS_SAMPLES, column,
+                                         (const char *[8]){"a", "b"}));
+    STEP(grn_dataset_evident_groups(data, &types, &conditions));
+    note_text(conditions);
+}
+
 static void recognise_regulators(const char *family)
 {
     enum {
@@ -35,5 +45,6 @@ static void recognise_regulators(const char *family)
 void exhaust_regulon_rules(void)
 {
     exhaust(recognise_regulators, "SOX");
+    exhaust(find_groups, "condition");
     exhaust(choose_regulons, "stable");
 }
