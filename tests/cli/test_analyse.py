@@ -85,7 +85,7 @@ class Simulated(Analysis):
         (self.folder / "out/groups.tsv").rename(self.folder / "out/notes.txt")
         self.grn("analyse -o out study")
         self.assertIn("is also an input", self.attempt("analyse --prior out/regulons.tsv -o out study").stderr)
-        self.grn("analyse --where cell_type=type1 --where condition=control -o out study")
+        self.grn("analyse --where cell_type=type1 --where condition=control --set regulons.fdr=1 -o out study")
         self.assertFalse((self.folder / "out/contrasts.tsv").exists())
         self.assertEqual((self.folder / "out/notes.txt").read_text(), "mine")
 
