@@ -38,7 +38,8 @@ class FindingsTest(CommandTest):
         names = [f"s{sample}" for sample in range(samples)]
         lines = [["gene", *names]]
         for gene in range(15):
-            lines.append([f"g{gene}", *(f"{draws.gauss(3 * (s % 3 == gene // 5), 1):.2f}" for s in range(samples))])
+            levels = [draws.gauss(3 * (s % 3 == gene // 5), 1) for s in range(samples)]
+            lines.append([f"g{gene}", *(f"{level:.2f}" for level in levels)])
         self.write("data.tsv", "".join("\t".join(line) + "\n" for line in lines))
         edges = [f"R{i}\tg{i % 3 * 5 + j}\t{j + 1 + i // 3}\n" for i in range(regulators) for j in range(5)]
         self.write("net.tsv", "regulator\ttarget\tscore\n" + "".join(edges))
@@ -100,6 +101,7 @@ class Data(FindingsTest):
         self.grn(CELLS)
         design = "--by condition --unit donor --within cell_type"
         found = self.report(f"{design} sim/gold.tsv sim")["findings"]
+        self.assertEqual(self.report("sim/gold.tsv sim/")["name"], "sim")
         self.assertEqual([grouping["column"] for grouping in found["groupings"]], ["cell_type", "condition"])
         regulators = self.grn(f"contrast --network sim/gold.tsv {design} --edges edges.tsv sim")
         for kind, text in (("regulators", regulators), ("edges", (self.folder / "edges.tsv").read_text())):

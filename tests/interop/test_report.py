@@ -120,12 +120,7 @@ class Page(BrowserTest):
     def test_it_shows_what_the_network_holds(self):
         edges = self.simulate()
         self.open("--top 40 net.tsv")
-        signs = Counter(edge[3] for edge in edges)
-        summary = self.figures("#summary")
-        self.assertEqual(
-            [summary[name] for name in ("Targets", "Edges", "Activating", "Repressing")],
-            [30, len(edges), signs["+"], signs["-"]],
-        )
+        self.assertEqual(self.figures("#summary"), {"Regulators": 30, "Targets": 30, "Pairs ranked": len(edges)})
         self.assertEqual(self.pairs(), [(edge[0], edge[1]) for edge in edges[:15]])
         for kind, sign in (("positive", "+"), ("negative", "-")):
             drawn = [tip.split(":")[0] for tip in self.texts(f".network .edge.{kind} title")]
@@ -143,6 +138,8 @@ class Page(BrowserTest):
         self.assertEqual(list(self.figures("#summary").values()), [1, 2, 2, 1, 1, 0])
         self.assertIn("2 edges pass a false discovery rate (FDR) of 0.1, of 3", self.find(".headline").text)
         self.assertEqual(self.column(6), ["0.01", "0.1", "0.2"])
+        self.open("small.tsv")
+        self.assertEqual(list(self.figures("#summary").values()), [2, 2, 3, 2, 1, 0])
 
     def test_a_prior_has_its_recovery(self):
         self.grn("simulate --generator cells --set genes=150 --set regulators=10 --set cells=50 -o sim")

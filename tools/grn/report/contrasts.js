@@ -6,7 +6,8 @@ const SMALLEST_P = 1e-300;
 
 const comparisonName = ({ group, reference, within }) => `${group} vs ${reference ?? "the rest"}${within === null ? "" : `, in ${within}`}`;
 
-function volcano(title, effectTitle, rows, cut) {
+// `rows` are the clearest of `tested`.
+function volcano(title, effectTitle, rows, tested, cut) {
   const frame = { left: 56, right: 470, top: 44, bottom: 380 };
   const height = ({ p }) => -Math.log10(Math.max(p, SMALLEST_P));
   const passes = ({ fdr }) => fdr <= cut;
@@ -34,7 +35,8 @@ function volcano(title, effectTitle, rows, cut) {
     frame.bottom + 42,
     caption(title, frame.left),
     key,
-    passing.length > 0 ? rule(frame.left, level, frame.right, level, { stroke: "#6f7884", "stroke-dasharray": "4 3" }) : null,
+    rows.length < tested ? label(`clearest ${whole(rows.length)} of ${whole(tested)}`, "end", { x: frame.right + 12, y: 32, "font-size": 11 }) : null,
+    passing.length > 0 && passing.length < rows.length ? rule(frame.left, level, frame.right, level, { stroke: "#6f7884", "stroke-dasharray": "4 3" }) : null,
     svg("g", { class: "dots" }, rows.map(dot).reverse()),
     placeNames([...named].slice(0, NAMED_DIFFERENCES).map((row) => ({ text: clipped(row.text), ...at(row), onChoose: row.onChoose })), passing.map(at), frame, GENE),
     leftAxis(up, y, frame.left),
@@ -78,7 +80,7 @@ function comparisonPanel(study, comparison, kind, cut) {
     .slice(0, DRAWN_EFFECTS)
     .sort((a, b) => b.effect - a.effect)
     .map(({ text, effect, onChoose }) => ({ text, value: effect, onChoose }));
-  const picture = tested.length > 0 ? volcano(title, kind.effect, tested, cut) : barPlate(`${title} (not tested)`, kind.effect, bars, [RAISED, LOWERED]);
+  const picture = tested.length > 0 ? volcano(title, kind.effect, tested, comparison.tested, cut) : barPlate(`${title} (not tested)`, kind.effect, bars, [RAISED, LOWERED]);
   const table = searchedTable(knownColumns(columns, rows), rows, ["regulator", "target"], "Search for a gene", "No gene matches", DIFFERENCE_ROWS);
   return [
     contrastVerdict(comparison, kind.noun, cut),

@@ -23,17 +23,22 @@ const edges = report.edges.map(([from, to, score, sign, fdr = null], i) => ({
   gold: accuracy ? trueEdges.has(i) : null,
 }));
 
-function headline() {
-  const edgesFound = passing
-    ? `${counted(passing.edges, "edge")} ${passing.edges === 1 ? "passes" : "pass"} a false discovery rate (FDR) of ${report.cut}, of ${whole(summary.edges)} that were ranked.`
+// With more regulators than this for each target, an uncut list is a ranking of candidates.
+const MOST_BELIEVED_REGULATORS = 20;
+const isRanking = !passing && summary.edges > MOST_BELIEVED_REGULATORS * summary.targets;
+
+function edgesHeadline() {
+  if (passing)
+    return `${counted(passing.edges, "edge")} ${passing.edges === 1 ? "passes" : "pass"} a false discovery rate (FDR) of ${report.cut}, of ${whole(summary.edges)} that were ranked.`;
+  return isRanking
+    ? `The network ranks ${whole(summary.edges)} pairs of genes. It gives no false discovery rate, so it does not say how many are real edges.`
     : `The network lists ${counted(summary.edges, "edge")}. It gives no false discovery rate, so none is cut.`;
-  return findings ? `${findingsHeadline(findings)} ${edgesFound}` : edgesFound;
 }
 
 function showSummary() {
   const kind = findings ? "Regulators and their activity" : "Gene regulatory network";
   const counts = passing ?? summary;
-  const edgeCount = [passing ? `Edges at FDR ${report.cut}` : "Edges", counts.edges];
+  const edgeCount = [passing ? `Edges at FDR ${report.cut}` : isRanking ? "Pairs ranked" : "Edges", counts.edges];
   document.title = `${report.name}: ${kind.toLowerCase()}`;
   byId("kind").textContent = kind;
   byId("name").append(report.name);
@@ -41,8 +46,8 @@ function showSummary() {
   const numbers = findings
     ? [...findingsFigures(findings), edgeCount]
     : [["Regulators", counts.regulators], ["Targets", counts.targets], edgeCount];
-  numbers.push(["Activating", counts.positive], ["Repressing", counts.negative], ["Sign unknown", counts.edges - counts.positive - counts.negative]);
-  byId("summary").append(html("p", { class: "headline" }, headline()), html("dl", { class: "figures" }, figures(numbers)));
+  if (!isRanking) numbers.push(["Activating", counts.positive], ["Repressing", counts.negative], ["Sign unknown", counts.edges - counts.positive - counts.negative]);
+  byId("summary").append(html("p", { class: "headline" }, findings ? `${findingsHeadline(findings)} ` : null, edgesHeadline()), html("dl", { class: "figures" }, figures(numbers)));
 }
 
 function showEdges(section) {

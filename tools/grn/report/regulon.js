@@ -34,7 +34,7 @@ function distributionPlate(study, grouping, regulon) {
       sorted.length < FEWEST_FOR_VIOLIN
         ? [rule(middle - slot * 0.3, median, middle + slot * 0.3, median, { "stroke-width": 1.5 }), ...[...sorted].map(dot)]
         : [
-            svg("polygon", { points: violin(sorted, step, middle, slot * 0.44, y), fill: groupColour(group) }),
+            svg("polygon", { points: violin(sorted, step, middle, slot * 0.44, y), fill: groupColour(group), stroke: groupColour(group), "stroke-width": 0.6 }),
             rule(middle, first, middle, third, { "stroke-width": 3 }),
             svg("circle", { cx: middle, cy: median, r: 2.2, fill: "#fff", stroke: INK }),
           ];

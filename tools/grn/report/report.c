@@ -1,5 +1,6 @@
 #include "report.h"
 
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,8 +17,7 @@ extern const char page_body[], page_style[], page_script[];
 /* Without the folders, which would tell those who are sent the page about the sender's machine. */
 static const char *file_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return strcmp(path, "-") == 0 ? "standard input" : slash ? slash + 1 : path;
+    return strcmp(path, "-") == 0 ? "standard input" : basename(text_of("%s", path));
 }
 
 static const char *scoring_flags(const invocation *call)
