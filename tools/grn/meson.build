@@ -43,6 +43,7 @@ command_library = static_library(
     'completion.c',
     'contrast.c',
     'devices.c',
+    'feather.c',
     'filter.c',
     'guard.c',
     'help.c',
@@ -78,6 +79,7 @@ command_library = static_library(
     'words.c',
   ),
   embedded,
+  c_args: '-DFEATHER_READER="@0@"'.format(get_option('prefix') / feather_folder / 'grn-feather'),
   dependencies: command_deps,
 )
 
