@@ -17,8 +17,8 @@ GRN_MUST_CHECK grn_status grn_embedding_new(grn_pool *pool, const char *name, co
                                             const double *y, int64_t stride, int64_t count,
                                             const grn_embedding **made);
 
-/* Gives `pool` the `count` given rows, of which row -1 has no place, or the whole if `rows` is NULL.
- * `whole` may be NULL, and then so is the part. */
+/* Gives `pool` the `count` given rows, of which row -1 has no place, or the whole if `rows` is
+ * NULL. `whole` may be NULL, and then so is the part. */
 GRN_MUST_CHECK grn_status grn_embedding_take(grn_pool *pool, const grn_embedding *whole,
                                              const int64_t *rows, int64_t count,
                                              const grn_embedding **part);

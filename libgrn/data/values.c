@@ -141,7 +141,8 @@ grn_const_entries grn_dataset_fetch_entries(const grn_dataset *dataset, int64_t 
     return (grn_const_entries){buffer->values, buffer->indexes, count};
 }
 
-/* The first entry of a sparse gene, from `low` on, whose sample in the base is at least `wanted`. */
+/* The first entry of a sparse gene, from `low` on, whose sample in the base is at least `wanted`.
+ */
 static int64_t first_entry_from(const stored_gene *stored, int64_t low, int64_t wanted)
 {
     for (int64_t high = stored->end;

@@ -25,7 +25,7 @@ int grn_embedding_merit(const char *name)
     if (strlen(name) >= sizeof room)
         return 0;
     for (size_t i = 0; name[i]; i++)
-        room[i] = grn_to_lower(strchr(SEPARATORS, name[i]) ? '_' : name[i]);
+        room[i] = (char)(strchr(SEPARATORS, name[i]) ? '_' : grn_to_lower(name[i]));
     const char *plain = strncmp(room, "x_", 2) == 0 ? room + 2 : room;
     for (int i = 0; i < GRN_COUNT(KINDS); i++) {
         const char *found = strstr(plain, KINDS[i].word);

@@ -8,7 +8,7 @@ enum {
     MOST_ROUNDS = 200
 };
 
-static const double SETTLED = 1e-7;    /* 1 - the cosine between two rounds */
+static const double SETTLED = 1e-7;     /* 1 - the cosine between two rounds */
 static const double NEGLIGIBLE = 1e-12; /* of the variance */
 
 static double dot(const double *first, const double *second, int64_t count)

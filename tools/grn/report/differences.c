@@ -46,8 +46,10 @@ static void describe_comparison(json_t *comparison, const grn_differences *diffe
     put(comparison, "tested", json_integer(tested));
     put(comparison, "passing", json_integer(passing));
     json_t *units = put(comparison, "units", json_array());
-    append(units, any_number(grn_differences_value(differences, first, GRN_DIFFERENCE_GROUP_UNITS)));
-    append(units, any_number(grn_differences_value(differences, first, GRN_DIFFERENCE_REFERENCE_UNITS)));
+    append(units,
+           any_number(grn_differences_value(differences, first, GRN_DIFFERENCE_GROUP_UNITS)));
+    append(units,
+           any_number(grn_differences_value(differences, first, GRN_DIFFERENCE_REFERENCE_UNITS)));
     json_t *rows = put(comparison, "rows", json_array());
     for (int64_t row = first; row < first + count && row < first + most; row++) {
         json_t *cells = append(rows, json_array());

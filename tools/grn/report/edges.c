@@ -121,7 +121,7 @@ listed_edges describe_edges(json_t *report, const grn_network *network)
         listed.targets[i] =
             number_gene(&listed, grn_network_target_name(network, listed.targets[i]));
         json_t *edge = append(edges, json_pack("[IIfi]", (json_int_t)listed.regulators[i],
-                                (json_int_t)listed.targets[i], scores[i], signs[i]));
+                                               (json_int_t)listed.targets[i], scores[i], signs[i]));
         if (rates)
             append(edge, short_number(rates[i], 3));
     }

@@ -28,7 +28,8 @@ static void describe_members(json_t *members, const grn_regulons *regulons, int6
         const char *gene;
         double weight, stability;
         check(grn_regulons_member(regulons, regulon, i, &gene, &weight, &stability));
-        json_t *member = append(members, json_pack("[oo]", any_text(gene), short_number(weight, 3)));
+        json_t *member =
+            append(members, json_pack("[oo]", any_text(gene), short_number(weight, 3)));
         if (!isnan(stability))
             append(member, short_number(stability, 2));
     }

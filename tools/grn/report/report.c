@@ -10,7 +10,9 @@ enum {
 
 #define TAKES_ACCURACY (TAKES_SCORING | TAKES(REGULATORS) | TAKES(TARGETS))
 #define TAKES_COMPARING (TAKES(UNIT) | TAKES(WITHIN) | TAKES(REFERENCE))
-#define TAKES_EXPRESSION ((TAKES_READING & ~(TAKES_ACCURACY | TAKES(LIST_COLUMN))) | TAKES(PREPARE) | TAKES(WHERE) | TAKES(BY) | TAKES_COMPARING | TAKES(REGULON_FILE) | TAKES(ESTIMATOR))
+#define TAKES_EXPRESSION                                                                           \
+    ((TAKES_READING & ~(TAKES_ACCURACY | TAKES(LIST_COLUMN))) | TAKES(PREPARE) | TAKES(WHERE) |    \
+     TAKES(BY) | TAKES_COMPARING | TAKES(REGULON_FILE) | TAKES(ESTIMATOR))
 
 extern const char page_body[], page_style[], page_script[];
 
@@ -137,11 +139,14 @@ const subcommand report_command = {
     .summary = "Describes a network in one self-contained web page.",
     .details = "The page has a drawing of the strongest edges, the hubs, a table to search and the "
                "distribution of scores. The provenance of a screen adds its calibration and its "
-               "guides. The drawing needs Graphviz's dot on the PATH. With the expression data, the page starts with each regulator's activity and targets, and --by adds each group's top regulators and the differences between the groups.",
+               "guides. The drawing needs Graphviz's dot on the PATH. With the expression data, "
+               "the page starts with each regulator's activity and targets, and --by adds each "
+               "group's top regulators and the differences between the groups.",
     .examples = {{"grn report -o net.html net.tsv", "A page to open in a browser, or to send on."},
                  {"grn report --gold gold.tsv --provenance net.json --top 60 -o net.html net.tsv",
                   "Add the accuracy and how the network was made, and draw fewer edges."},
-{"grn report --by series -o regulators.html net.tsv experiment", "Show which regulators are active in each series."}},
+                 {"grn report --by series -o regulators.html net.tsv experiment",
+                  "Show which regulators are active in each series."}},
     .flags = TAKES_ACCURACY | TAKES(LIST_COLUMN) | TAKES_NETWORK_INPUT | TAKES(PROVENANCE) |
              TAKES(DRAWN) | TAKES_EXPRESSION | TAKES(OUTPUT) | TAKES_RUN,
     .min_operands = 1,

@@ -85,7 +85,8 @@ static void describe_map(json_t *map, const grn_dataset *data, selection drawn, 
         put(map, "name", any_text(name));
     } else {
         find_components(values, rows, drawn.count, points, shares);
-        put(map, "shares", json_pack("[oo]", short_number(shares[0], 4), short_number(shares[1], 4)));
+        put(map, "shares",
+            json_pack("[oo]", short_number(shares[0], 4), short_number(shares[1], 4)));
     }
     double *axis = allocate(drawn.count, sizeof *axis);
     char *text = allocate(drawn.count, 2);

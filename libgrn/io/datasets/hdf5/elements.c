@@ -74,10 +74,10 @@ grn_status grn_h5_put_array(const grn_h5 *parent, const char *name, hid_t type, 
     GRN_TRY(grn_poll(parent->pool->ctx));
     GRN_TRY(make_space(parent, rows, columns, &space));
     GRN_TRY(grn_h5_timeless(parent, H5P_DATASET_CREATE, &properties));
-    GRN_TRY(grn_h5_own(
-        parent->pool, parent,
-        H5Dcreate2(parent->id, name, type, space, H5P_DEFAULT, properties, H5P_DEFAULT),
-        &array->id));
+    GRN_TRY(
+        grn_h5_own(parent->pool, parent,
+                   H5Dcreate2(parent->id, name, type, space, H5P_DEFAULT, properties, H5P_DEFAULT),
+                   &array->id));
     if (items && rows != 0)
         GRN_TRY(
             grn_h5_check(array, H5Dwrite(array->id, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, items)));

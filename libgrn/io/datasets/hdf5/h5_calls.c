@@ -149,7 +149,8 @@ grn_status grn_h5_open(grn_pool *pool, const grn_reading *reading, grn_h5 *root)
     hid_t access, file;
     *root = (grn_h5){.pool = pool, .path = reading->path, .name = ""};
     GRN_NEW(reading->pool, root->file, 1);
-    *root->file = (grn_h5_file){.watch = reading->request->watch, .user = reading->request->watch_user};
+    *root->file =
+        (grn_h5_file){.watch = reading->request->watch, .user = reading->request->watch_user};
     GRN_TRY(enter(pool));
     GRN_H5_STEP(root, 0);
     GRN_TRY(grn_h5_own(pool, root, H5Pcreate(H5P_FILE_ACCESS), &access));
