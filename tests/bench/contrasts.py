@@ -10,6 +10,7 @@ import anndata
 import numpy as np
 import pandas as pd
 import scipy.stats
+from harness import duration, seconds
 from library import Library
 from numpy.typing import NDArray
 
@@ -218,10 +219,20 @@ def blood(grn: Library, scratch: Path, folder: Path, runs: int, draw: np.random.
         show(f"PBMC, 4 + 4{name}", rows)
 
 
+def speed(grn: Library, scratch: Path) -> None:
+    """About 50,000 edges in 50,000 cells, from files and on one thread."""
+    settings = {"genes": 5000, "regulators": 500, "links": 10, "cells": 6250, "counts": 0.1, "variation": 0.05}
+    options = [word for name, value in settings.items() for word in ("--set", f"{name}={value}")]
+    grn.run("simulate", "--generator", "cells", *options, "-o", scratch / "cells")
+    line = "contrast", "--network", scratch / "cells/gold.tsv", "--by", "condition", "--threads", 1, scratch / "cells"
+    print("regulators:", duration(seconds(lambda: grn.run(*line), 1)))
+    print("with edges:", duration(seconds(lambda: grn.run(*line, "--edges", scratch / "edges.tsv"), 1)))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
-    parser.add_argument("part", choices=["simulated", "held-out", "tumours", "blood"])
+    parser.add_argument("part", choices=["simulated", "held-out", "tumours", "blood", "speed"])
     parser.add_argument("--data", type=Path, help="the folder with bladder, pbmc and collectri.csv.gz")
     parser.add_argument("--runs", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
@@ -231,6 +242,8 @@ def main() -> None:
         if options.part in ("simulated", "held-out"):
             designs = DESIGNS if options.part == "simulated" else HELD_OUT
             simulations(grn, Path(name), designs, options.runs, options.seed)
+        elif options.part == "speed":
+            speed(grn, Path(name))
         elif not options.data:
             parser.error("real data need --data")
         elif options.part == "tumours":

@@ -6,6 +6,7 @@ suites += [
 ]
 further_sources += {
   'misuse/test_allocation': files(
+    'allocation/contrasts.c',
     'allocation/datasets.c',
     'allocation/networks.c',
     'allocation/rankers.c',

@@ -121,7 +121,8 @@ void exhaust_each(script_fn *script, const char *(*list)(int64_t))
         exhaust(script, list(i));
 }
 
-#define GROUPS(X) X(datasets) X(readers) X(networks) X(rankers) X(regulon_rules) X(jobs)
+#define GROUPS(X)                                                                                  \
+    X(datasets) X(readers) X(networks) X(contrasts) X(rankers) X(regulon_rules) X(jobs)
 #define DEFINE(group)                                                                              \
     START_TEST(group##_survive_any_failed_allocation)                                              \
     {                                                                                              \

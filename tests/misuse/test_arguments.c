@@ -203,6 +203,21 @@ static grn_grouping *groups_of_the_activity(void)
     return keep(grouping);
 }
 
+static grn_contrast *a_contrast(void)
+{
+    grn_contrast *contrast = NULL;
+    OK(grn_contrast_new(ctx, &contrast));
+    set_options(grn_contrast_options(contrast), LIST("by", "age"));
+    return keep(contrast);
+}
+
+static grn_differences *a_differences(void)
+{
+    grn_differences *differences = NULL;
+    OK(grn_contrast_regulators(a_contrast(), a_activity(), &differences));
+    return keep(differences);
+}
+
 static grn_halves *a_halves(void)
 {
     grn_halves *halves = NULL;

@@ -246,6 +246,7 @@ bool interrupted(void);
 void check(grn_status status);
 _Noreturn void fail(int exit_code, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void skip_repeated_messages(void); /* of the library, where several steps read the same data */
 double seconds_now(void);
 _Noreturn void finish(int exit_code);
 void own(void *resource, void (*release)(void *));

@@ -52,6 +52,7 @@ static void run(const invocation *call)
             has_option(own_options, next->name) ? own_options : grn_estimator_options(estimator),
             next->name, next->value));
     check_outputs(call);
+    skip_repeated_messages();
     const grn_dataset *data = read_dataset(call);
     const grn_regulons *regulons = read_regulons(call, data);
     const grn_differences *regulators =
@@ -70,11 +71,11 @@ const subcommand contrast_command = {
         "groups is paired with itself. Each group is compared with --reference, or with an evident "
         "control, or else with the rest. Where the units support no test, the effects are given "
         "without p-values.",
-    .examples = {{"grn contrast --network network.tsv --by series -o regulators.tsv experiment",
-                  "Test each regulator's activity in each series against the others."},
-                 {"grn contrast --network network.tsv --by series --reference 1 --edges edges.tsv "
-                  "experiment",
-                  "Compare the others with the first, and test the edges too."}},
+    .examples = {{"grn contrast --network gold.tsv --by series --set min-genes=1 experiment",
+                  "Test each regulator's activity in one series against the other."},
+                 {"grn contrast --network gold.tsv --by series --reference 2 --set min-genes=1 "
+                  "--edges edges.tsv experiment",
+                  "Choose the reference, and test the edges too."}},
     .flags = (TAKES_INPUT & ~TAKES(PRIOR)) | TAKES_DESIGN | TAKES(REGULONS) | TAKES(ESTIMATOR) |
              TAKES(SET) | TAKES(EDGE_TABLE) | TAKES(OUTPUT) | TAKES(THREADS) | TAKES(MEMORY),
     .min_operands = 1,

@@ -157,17 +157,33 @@ static void catch_signals(void)
     (void)signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error like a full disk */
 }
 
+static bool skips_repeats;
+
+void skip_repeated_messages(void)
+{
+    skips_repeats = true;
+}
+
+static bool is_new(const char *message)
+{
+    static word_list said;
+    const int64_t before = said.count;
+    if (skips_repeats)
+        add_word(&said, text_of("%s", message));
+    return !skips_repeats || said.count > before;
+}
+
 static void print_warning(void *user, grn_log_level level, const char *message)
 {
     (void)user;
-    if (level == GRN_LOG_WARNING)
+    if (level == GRN_LOG_WARNING && is_new(message))
         warn("%s", message);
 }
 
 static void print_message(void *user, grn_log_level level, const char *message)
 {
     print_warning(user, level, message);
-    if (level != GRN_LOG_NOTE)
+    if (level != GRN_LOG_NOTE || !is_new(message))
         return;
     clear_progress();
     (void)fprintf(stderr, "grn: note: %s\n", message);

@@ -7,9 +7,9 @@
 #include "data/derived.h"
 #include "data/views.h"
 #include "exec/executor.h"
+#include "regulons/contrast/across_units.h"
 #include "regulons/contrast/constants.h"
 #include "regulons/contrast/edge_tests.h"
-#include "regulons/contrast/unit_test.h"
 
 enum {
     EDGES_OF_UNIT = 128
@@ -175,7 +175,7 @@ grn_status grn_prepare_cell_edges(grn_pool *pool, const grn_study *study,
                     .edge_count = how->features,
                     .counts = measurement->sizes};
     grn_summary *summaries;
-    grn_unit_test *test;
+    grn_unit_summaries *test;
     GRN_TRY(grn_check_budget(pool->ctx, "estimates of edges", how->features, study->count,
                              sizeof *summaries));
     GRN_NEW(pool, summaries, units * unit_length);
@@ -198,10 +198,10 @@ grn_status grn_prepare_cell_edges(grn_pool *pool, const grn_study *study,
                                      .output = summaries,
                                      .unit_size = unit_length * (int64_t)sizeof *summaries}));
     GRN_NEW(pool, test, 1);
-    *test = (grn_unit_test){.summaries = summaries,
-                            .features = how->features,
-                            .least_support = FEWEST_COINCIDENCES,
-                            .standardise = true};
+    *test = (grn_unit_summaries){.summaries = summaries,
+                                 .features = how->features,
+                                 .least_support = FEWEST_COINCIDENCES,
+                                 .standardise = true};
     how->fewest = FEWEST_CELLS_OF_EDGE;
     how->compare = grn_compare_units;
     how->job = test;

@@ -9,6 +9,13 @@ enum {
     FEWEST_BULK_FREEDOM = 3   /* of a correlation across samples, which takes three more */
 };
 
+/* Whatever their values look like, fewer samples than the first are taken for bulk, and those whose
+ * units have the second number on average are taken for cells. */
+enum {
+    FEWEST_CELLS = 30,
+    CROWDED_UNIT = 20
+};
+
 /* A column names cells, and not their donors, if it has more values than this for each cell. */
 static const double UNITS_PER_CELL = 0.5;
 
@@ -18,6 +25,10 @@ static const double BETWEEN_SHARE = 0.5;
 
 /* Of a unit's variance, no more than this share is taken to be common to its two groups. */
 static const double MOST_SHARED = 0.999;
+
+/* Activities rise with depth. It is warned of if one side's cells detect this many times the genes.
+ */
+static const double UNEQUAL_DEPTH = 1.2;
 
 /* An edge is compared if chance alone would find both genes in this many cells of each side. */
 static const double FEWEST_COINCIDENCES = 10;

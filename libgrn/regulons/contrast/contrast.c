@@ -69,6 +69,7 @@ static grn_status read_request(const grn_contrast *contrast, bool look_like_cell
                             .within = grn_option_text(options, WITHIN),
                             .reference = grn_option_text(options, REFERENCE),
                             .cells = input == INPUT_AUTO ? look_like_cells : input == INPUT_CELLS,
+                            .guessed = input == INPUT_AUTO,
                             .batches = grn_option_int(options, BATCHES),
                             .moderate = grn_option_int(options, MODERATE)};
     if (!*request->by)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/poll.h"
 #include "core/summary.h"
 #include "regulons/contrast/constants.h"
 
@@ -13,8 +14,10 @@ grn_status grn_linear_model_init(grn_pool *pool, const grn_comparison *compariso
                                  grn_linear_model *model)
 {
     const int64_t count = comparison->count, most = GRN_MIN(covariates + 2, count);
-    *model = (grn_linear_model){
-        .comparison = comparison, .components = components, .covariates = covariates};
+    *model = (grn_linear_model){.ctx = pool->ctx,
+                                .comparison = comparison,
+                                .components = components,
+                                .covariates = covariates};
     GRN_NEW(pool, model->carry, count);
     GRN_NEW(pool, model->scale, count);
     GRN_NEW(pool, model->weights, count);
@@ -48,14 +51,15 @@ static void whiten(const grn_linear_model *model, double *values)
     }
 }
 
-/* Fills the basis, with the sides last, and the weights. False if the rest explains the sides. */
-static bool plan_weights(grn_linear_model *model, int64_t covariates)
+/* Fills the basis, with the sides last, and the weights unless the rest explains the sides. */
+static grn_status plan_weights(grn_linear_model *model, int64_t covariates, bool *confounded)
 {
     const grn_study *study = model->comparison->study;
     const grn_observation *observations = model->comparison->observations;
     const int64_t count = model->comparison->count;
     model->basis.rank = 0;
     for (int64_t c = -1; c < covariates; c++) {
+        GRN_TRY(grn_poll(model->ctx));
         double *variable = grn_basis_vector(&model->basis, model->basis.rank);
         for (int64_t i = 0; i < count; i++)
             variable[i] = c < 0 ? 1
@@ -69,12 +73,13 @@ static bool plan_weights(grn_linear_model *model, int64_t covariates)
         model->room[i] = observations[i].side == GRN_GROUP_SIDE;
     whiten(model, model->room);
     GRN_COPY(sides, model->room, count);
-    if (!grn_basis_extend(&model->basis))
-        return false;
+    *confounded = !grn_basis_extend(&model->basis);
+    if (*confounded)
+        return GRN_OK;
     const double length = grn_dot_product(sides, model->room, count);
     for (int64_t i = 0; i < count; i++)
         model->weights[i] = sides[i] / length;
-    return true;
+    return GRN_OK;
 }
 
 static void plan_sampling(grn_linear_model *model)
@@ -97,17 +102,19 @@ static int64_t unit_length(const grn_comparison *comparison, int64_t first)
 }
 
 /* Each unit's score is scaled so that its square is unbiased, and the degrees of freedom are
- * Satterthwaite's for the sum of those squares (Bell and McCaffrey 2002). False if the effect rests
- * on a unit that the model fits exactly. */
-static bool plan_scores(grn_linear_model *model)
+ * Satterthwaite's for the sum of those squares (Bell and McCaffrey 2002). There are none if the
+ * effect rests on a unit that the model fits exactly. */
+static grn_status plan_scores(grn_linear_model *model)
 {
     const int64_t count = model->comparison->count, rank = model->basis.rank;
     const double total = grn_dot_product(model->weights, model->weights, count);
     double *along = model->room, squares = 0;
+    model->verdict = GRN_NO_FREEDOM;
     GRN_ZERO(model->scores, count);
     GRN_ZERO(model->gram, rank * rank);
     for (int64_t first = 0, length; first < count; first += length) {
         length = unit_length(model->comparison, first);
+        GRN_TRY(grn_poll(model->ctx));
         const double *weights = model->weights + first;
         const double own = grn_dot_product(weights, weights, length);
         if (own <= NEGLIGIBLE * total)
@@ -116,32 +123,34 @@ static bool plan_scores(grn_linear_model *model)
             along[k] = grn_dot_product(grn_basis_vector(&model->basis, k) + first, weights, length);
         const double fitted = grn_dot_product(along, along, rank);
         if (own - fitted <= NEGLIGIBLE * own)
-            return false;
+            return GRN_OK;
         const double factor = own / (own - fitted);
         for (int64_t i = 0; i < length; i++)
             model->scores[first + i] = sqrt(factor) * weights[i];
-        for (int64_t k = 0; k < rank * rank; k++)
-            model->gram[k] += factor * along[k / rank] * along[k % rank];
+        for (int64_t j = 0; j < rank; j++)
+            for (int64_t k = 0; k < rank; k++)
+                model->gram[j * rank + k] += factor * along[j] * along[k];
         squares += own * own - factor * factor * fitted * fitted;
     }
     squares += grn_dot_product(model->gram, model->gram, rank * rank);
     model->freedom = fmax(total * total / squares, 1);
-    return true;
+    model->verdict = GRN_TESTED;
+    return GRN_OK;
 }
 
-void grn_linear_model_plan(grn_linear_model *model, const double *values)
+grn_status grn_linear_model_plan(grn_linear_model *model, const double *values)
 {
+    bool confounded;
     plan_whitening(model, values);
-    const bool confounded = !plan_weights(model, model->covariates);
+    GRN_TRY(plan_weights(model, model->covariates, &confounded));
     if (confounded)
-        plan_weights(model, 0);
+        GRN_TRY(plan_weights(model, 0, &(bool){false}));
     plan_sampling(model);
-    if (GRN_MIN(model->units[0], model->units[1]) < FEWEST_UNITS)
-        model->verdict = GRN_TOO_FEW_UNITS;
-    else if (confounded)
-        model->verdict = GRN_CONFOUNDED;
-    else
-        model->verdict = plan_scores(model) ? GRN_TESTED : GRN_NO_FREEDOM;
+    const bool too_few = GRN_MIN(model->units[0], model->units[1]) < FEWEST_UNITS;
+    if (!too_few && !confounded)
+        return plan_scores(model);
+    model->verdict = too_few ? GRN_TOO_FEW_UNITS : GRN_CONFOUNDED;
+    return GRN_OK;
 }
 
 double grn_linear_model_fit(const grn_linear_model *model, const double *values, double *variance)

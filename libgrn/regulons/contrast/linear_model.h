@@ -14,6 +14,7 @@ typedef struct grn_components {
 } grn_components;
 
 typedef struct grn_linear_model {
+    grn_context *ctx;
     const grn_comparison *comparison;
     grn_components components;
     int64_t covariates;
@@ -39,7 +40,7 @@ GRN_MUST_CHECK grn_status grn_linear_model_init(grn_pool *pool, const grn_compar
 
 /* Prepares for the observations whose `values` are not NaN, or for all if that is NULL. If the
  * covariates are confounded with the sides, the effect is the one without them. */
-void grn_linear_model_plan(grn_linear_model *model, const double *values);
+GRN_MUST_CHECK grn_status grn_linear_model_plan(grn_linear_model *model, const double *values);
 
 /* The variance is NaN unless the verdict is GRN_TESTED. The effect is too if a side is empty. */
 double grn_linear_model_fit(const grn_linear_model *model, const double *values, double *variance);

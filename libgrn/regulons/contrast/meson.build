@@ -1,4 +1,5 @@
 sources += files(
+  'across_units.c',
   'bulk_edges.c',
   'cell_edges.c',
   'comparison.c',
@@ -9,6 +10,5 @@ sources += files(
   'regulators.c',
   'study.c',
   'tabulate.c',
-  'unit_test.c',
   'units.c',
 )

@@ -3,8 +3,10 @@
 #include <math.h>
 
 #include "core/poll.h"
+#include "data/views.h"
+#include "regulons/contrast/across_units.h"
 #include "regulons/contrast/tabulate.h"
-#include "regulons/contrast/unit_test.h"
+#include "stats/measurement.h"
 
 static grn_status find_scored(grn_pool *pool, const grn_activity *activity, bool **scored)
 {
@@ -15,6 +17,26 @@ static grn_status find_scored(grn_pool *pool, const grn_activity *activity, bool
         for (int64_t s = 0; s < samples; s++)
             (*scored)[s] |= isfinite(activity->values[column * samples + s]);
     }
+    return GRN_OK;
+}
+
+/* How many genes each pseudobulk's cells detect, on average. */
+static grn_status find_depths(grn_pool *pool, const grn_dataset *data, const grn_study *study,
+                              double **depths)
+{
+    const grn_dataset whole = grn_dataset_as_read(data);
+    grn_gene_buffer buffer;
+    GRN_TRY(grn_gene_buffer_init(pool, &whole, &buffer));
+    GRN_NEW(pool, *depths, study->count);
+    for (int64_t gene = 0; gene < whole.genes->count; gene++) {
+        GRN_TRY(grn_poll(pool->ctx));
+        const grn_const_entries entries = grn_fetch_detected(&whole, gene, &buffer, &(double){0});
+        for (int64_t i = 0; i < entries.count; i++)
+            if (study->pseudobulk_of[entries.indexes[i]] >= 0)
+                (*depths)[study->pseudobulk_of[entries.indexes[i]]]++;
+    }
+    for (int64_t i = 0; i < study->count; i++)
+        (*depths)[i] /= (double)study->pseudobulks[i].size;
     return GRN_OK;
 }
 
@@ -47,11 +69,13 @@ grn_status grn_compare_regulators(grn_pool *pool, const grn_study_request *reque
     grn_study study;
     grn_summary *summaries;
     const char **names;
-    double *squares;
+    double *squares, *depths = NULL;
     int64_t *order;
     bool *scored;
     GRN_TRY(find_scored(pool, activity, &scored));
     GRN_TRY(grn_study_init(pool, request, activity->data, scored, &study));
+    if (study.cells)
+        GRN_TRY(find_depths(pool, activity->data, &study, &depths));
     GRN_TRY(grn_pool_hold(&table->object.pool, activity->columns));
     GRN_TRY(grn_names_sorted(pool, activity->columns, &order));
     GRN_NEW(pool, summaries, grn_product(columns, study.count));
@@ -63,8 +87,11 @@ grn_status grn_compare_regulators(grn_pool *pool, const grn_study_request *reque
         summarise(&study, grn_activity_values(activity, order[i]), squares,
                   summaries + i * study.count);
     }
-    const grn_unit_test test = {.summaries = summaries, .features = columns};
-    const grn_tabulation how = {
-        .features = columns, .regulators = names, .compare = grn_compare_units, .job = &test};
+    const grn_unit_summaries test = {.summaries = summaries, .features = columns};
+    const grn_tabulation how = {.features = columns,
+                                .regulators = names,
+                                .depths = depths,
+                                .compare = grn_compare_units,
+                                .job = &test};
     return grn_tabulate(pool->ctx, &study, &how, table);
 }

@@ -189,11 +189,11 @@ static grn_status add_batches(grn_pool *pool, const grn_dataset *data, grn_study
 grn_status grn_study_init(grn_pool *pool, const grn_study_request *request, const grn_dataset *data,
                           const bool *usable, grn_study *study)
 {
-    *study = (grn_study){.cells = request->cells, .moderate = request->moderate};
+    *study = (grn_study){.moderate = request->moderate};
     GRN_TRY(grn_dataset_sample_column(pool, data, request->by, &study->by));
     if (*request->within)
         GRN_TRY(grn_dataset_sample_column(pool, data, request->within, &study->within));
-    GRN_TRY(grn_choose_unit(pool, data, request->unit, study));
+    GRN_TRY(grn_choose_unit(pool, data, request, study));
     const grn_annotation *const columns[] = {study->by, study->within, study->unit};
     for (int64_t i = 0; i < GRN_COUNT(columns); i++)
         if (columns[i])

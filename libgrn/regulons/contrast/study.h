@@ -7,7 +7,8 @@
 /* The options of a contrast. Text is empty if it was not given. */
 typedef struct grn_study_request {
     const char *by, *unit, *within, *reference;
-    bool cells, batches, moderate;
+    bool cells, guessed; /* the second is whether the first is only what the values look like */
+    bool batches, moderate;
 } grn_study_request;
 
 /* The samples that share a stratum, a unit and a group, which are levels of those columns. */

@@ -5,14 +5,16 @@
 
 #include "core/order.h"
 #include "exec/executor.h"
+#include "regulons/contrast/constants.h"
 #include "stats/gsl.h"
 #include "stats/moderation.h"
 
 static const char *const OBJECTIONS[GRN_VERDICTS] = {
     [GRN_BATCHES_IGNORED] = "the batches cannot be told from the groups, so they are not allowed "
                             "for, and a difference may be theirs",
-    [GRN_TOO_FEW_UNITS] = "a group has only one donor or replicate, so effects are given without "
-                          "p-values; a test needs at least two on each side, named with --unit",
+    [GRN_TOO_FEW_UNITS] =
+        "a group has fewer than two donors or replicates, so effects are given without "
+        "p-values; add replicates, or name the right column with --unit",
     [GRN_TOO_FEW_SAMPLES] = "edges are given without p-values, since a test of a correlation needs "
                             "at least six samples on each side, and one more for each covariate",
     [GRN_CONFOUNDED] = "the covariates are confounded with the groups, so effects are given "
@@ -29,6 +31,7 @@ typedef struct {
 /* The result of one comparison, which has room for a row for each feature. */
 typedef struct {
     grn_verdict verdict;
+    bool unequal_depths;
     int64_t count;
     ranked_row rows[];
 } ranking;
@@ -115,6 +118,17 @@ static grn_status rank_findings(grn_pool *pool, const agenda *work, const grn_fi
     return GRN_OK;
 }
 
+static bool has_unequal_depths(const grn_comparison *comparison, const double *depths)
+{
+    double sums[GRN_SIDES] = {0}, sizes[GRN_SIDES] = {0};
+    for (int64_t i = 0; i < comparison->count; i++) {
+        const grn_observation *own = &comparison->observations[i];
+        sums[own->side] += own->size * grn_observed_mean(comparison->study, own, depths);
+        sizes[own->side] += own->size;
+    }
+    return fabs(log(sums[0] / sizes[0] * sizes[1] / sums[1])) > log(UNEQUAL_DEPTH);
+}
+
 static grn_status compare(const void *job, int64_t unit, grn_worker *worker)
 {
     GRN_SCRATCH(pool, worker->pool.ctx);
@@ -124,6 +138,8 @@ static grn_status compare(const void *job, int64_t unit, grn_worker *worker)
     grn_finding *findings;
     GRN_TRY(
         grn_comparison_init(&pool, work->study, work->keys[unit], work->how->fewest, &comparison));
+    result->unequal_depths =
+        work->how->depths && has_unequal_depths(&comparison, work->how->depths);
     GRN_NEW(&pool, findings, work->how->features);
     GRN_TRY(work->how->compare(&pool, work->how->job, &comparison, findings, &result->verdict));
     return rank_findings(&pool, work, findings, result);
@@ -138,15 +154,31 @@ static grn_status copy_label(grn_pool *pool, const grn_annotation *column, int64
     return GRN_OK;
 }
 
-/* Adds a comparison's rows, and its name to the examples of its verdict. */
+/* The comparisons that each warning is about. */
+typedef struct {
+    grn_examples verdicts[GRN_VERDICTS], unequal_depths;
+} cautions;
+
+static void log_cautions(grn_context *ctx, const grn_study *study, const cautions *about)
+{
+    for (int i = GRN_TESTED + 1; i < GRN_VERDICTS && grn_study_has_units(study); i++)
+        if (about->verdicts[i].count)
+            grn_log(ctx, GRN_LOG_WARNING, "%s: %s", about->verdicts[i].text, OBJECTIONS[i]);
+    if (about->unequal_depths.count)
+        grn_log(ctx, GRN_LOG_WARNING,
+                "%s: the cells of one side detect many more genes, and activities change with "
+                "depth; if the sequencing is the cause, thin the counts to one depth first",
+                about->unequal_depths.text);
+}
+
 static grn_status append(const agenda *work, grn_comparison_key key, const ranking *result,
-                         grn_examples *verdicts, grn_differences *table)
+                         cautions *about, grn_differences *table)
 {
     const grn_study *study = work->study;
     grn_pool *own = &table->object.pool;
     grn_difference row = {0};
     const char **labels = row.labels;
-    char name[sizeof verdicts->text];
+    char name[sizeof about->unequal_depths.text];
     GRN_TRY(copy_label(own, study->by, key.group, &labels[GRN_DIFFERENCE_GROUP]));
     GRN_TRY(copy_label(own, study->by, study->reference, &labels[GRN_DIFFERENCE_REFERENCE]));
     GRN_TRY(copy_label(own, study->within, study->pseudobulks[key.first].stratum,
@@ -154,7 +186,9 @@ static grn_status append(const agenda *work, grn_comparison_key key, const ranki
     grn_format(own->ctx, name, sizeof name, "%s against %s%s%s", labels[GRN_DIFFERENCE_GROUP],
                study->reference < 0 ? "the rest" : labels[GRN_DIFFERENCE_REFERENCE],
                study->within ? " in " : "", study->within ? labels[GRN_DIFFERENCE_WITHIN] : "");
-    grn_examples_add(&verdicts[result->verdict], name);
+    grn_examples_add(&about->verdicts[result->verdict], name);
+    if (result->unequal_depths)
+        grn_examples_add(&about->unequal_depths, name);
     for (const ranked_row *next = result->rows; next < result->rows + result->count; next++) {
         labels[GRN_DIFFERENCE_REGULATOR] = work->how->regulators[next->feature];
         labels[GRN_DIFFERENCE_TARGET] =
@@ -171,7 +205,7 @@ grn_status grn_tabulate(grn_context *ctx, const grn_study *study, const grn_tabu
     GRN_SCRATCH(pool, ctx);
     const int64_t size = (int64_t)sizeof(ranking) + how->features * (int64_t)sizeof(ranked_row);
     agenda work = {.study = study, .how = how};
-    grn_examples verdicts[GRN_VERDICTS] = {0};
+    cautions about = {0};
     char *results;
     GRN_TRY(list_comparisons(&pool, &work));
     GRN_TRY(grn_check_budget(ctx, "differences", work.count, how->features,
@@ -188,10 +222,8 @@ grn_status grn_tabulate(grn_context *ctx, const grn_study *study, const grn_tabu
     table->has_targets = how->targets;
     table->has_strata = study->within;
     for (int64_t i = 0; i < work.count; i++)
-        GRN_TRY(append(&work, work.keys[i], (const void *)(results + i * size), verdicts, table));
-    for (int i = GRN_TESTED + 1; i < GRN_VERDICTS && grn_study_has_units(study); i++)
-        if (verdicts[i].count)
-            grn_log(ctx, GRN_LOG_WARNING, "%s (%s)", OBJECTIONS[i], verdicts[i].text);
+        GRN_TRY(append(&work, work.keys[i], (const void *)(results + i * size), &about, table));
+    log_cautions(ctx, study, &about);
     if (table->count < work.count * how->features)
         grn_log(ctx, GRN_LOG_NOTE,
                 "%lld of %lld rows are left out, since their genes are detected in too few samples "

@@ -9,6 +9,7 @@ typedef struct grn_tabulation {
     int64_t features;
     const char **regulators, **targets; /* by feature; the table must hold them; NULL for none */
     int64_t fewest;                     /* samples of a pseudobulk that takes part */
+    const double *depths;               /* by pseudobulk, if the findings depend on them; or NULL */
     grn_compare_fn compare;
     const void *job;
 } grn_tabulation;

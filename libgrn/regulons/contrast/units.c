@@ -47,40 +47,54 @@ static grn_status find_evident(grn_pool *pool, const grn_dataset *data, const gr
     return GRN_OK;
 }
 
-static grn_status take_named(grn_pool *pool, const grn_dataset *data, const char *name,
-                             grn_study *study)
+static grn_status check_named(grn_context *ctx, const grn_study *study,
+                              const grn_level_counts *counts)
 {
-    grn_level_counts counts;
-    GRN_TRY(grn_dataset_sample_column(pool, data, name, &study->unit));
-    GRN_TRY(grn_annotation_count_levels(pool, study->unit, &counts));
-    if (study->cells && names_cells(study->unit, &counts))
-        return GRN_FAIL(pool->ctx, GRN_ERROR_DATA,
+    if (study->cells && names_cells(study->unit, counts))
+        return GRN_FAIL(ctx, GRN_ERROR_DATA,
                         "the column %s has %lld values among %lld cells, so it names cells and "
                         "not their donors or replicates; cells are not independent, and cannot be "
                         "the unit of a test; if these are bulk samples, give --set input=bulk",
-                        name, (long long)counts.count, (long long)study->unit->count);
+                        study->unit->name, (long long)counts->count, (long long)study->unit->count);
     return GRN_OK;
 }
 
-grn_status grn_choose_unit(grn_pool *pool, const grn_dataset *data, const char *name,
-                           grn_study *study)
+static void log_choice(grn_context *ctx, const grn_study *study, const grn_annotation *evident)
 {
-    const grn_annotation *evident;
-    if (*name)
-        return take_named(pool, data, name, study);
-    GRN_TRY(find_evident(pool, data, study, study->cells ? GRN_COUNT(KINDS) : 1, &evident));
-    study->unit = study->cells ? evident : NULL;
     if (study->unit)
-        grn_log(pool->ctx, GRN_LOG_NOTE,
-                "the column %s gives the units of the tests; --unit overrides this", evident->name);
+        grn_log(ctx, GRN_LOG_NOTE,
+                "the column %s gives the units of the tests; --unit overrides this",
+                study->unit->name);
     else if (study->cells)
-        grn_log(pool->ctx, GRN_LOG_WARNING,
+        grn_log(ctx, GRN_LOG_WARNING,
                 "no column names the cells' donors or replicates, and cells are not independent, "
-                "so effects are given without p-values; name such a column with --unit");
+                "so effects are given without p-values; name such a column with --unit, or give "
+                "--set input=bulk if these are bulk samples");
     else if (evident)
-        grn_log(pool->ctx, GRN_LOG_WARNING,
+        grn_log(ctx, GRN_LOG_WARNING,
                 "each sample is taken as independent, although some share their %s; give --unit "
                 "%s to allow for that",
                 evident->name, evident->name);
+}
+
+grn_status grn_choose_unit(grn_pool *pool, const grn_dataset *data,
+                           const grn_study_request *request, grn_study *study)
+{
+    const int64_t samples = data->samples->count;
+    const grn_annotation *column;
+    grn_level_counts counts = {0};
+    study->cells = request->cells && (!request->guessed || samples >= FEWEST_CELLS);
+    if (*request->unit)
+        GRN_TRY(grn_dataset_sample_column(pool, data, request->unit, &column));
+    else
+        GRN_TRY(find_evident(pool, data, study, study->cells ? GRN_COUNT(KINDS) : 1, &column));
+    if (column)
+        GRN_TRY(grn_annotation_count_levels(pool, column, &counts));
+    study->cells |=
+        request->guessed && column && samples - counts.missing >= CROWDED_UNIT * counts.count;
+    study->unit = *request->unit || study->cells ? column : NULL;
+    if (study->unit && *request->unit)
+        return check_named(pool->ctx, study, &counts);
+    log_choice(pool->ctx, study, column);
     return GRN_OK;
 }

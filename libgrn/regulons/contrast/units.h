@@ -4,9 +4,10 @@
 
 #include "regulons/contrast/study.h"
 
-/* Sets the study's unit, once it has its other columns. With an empty `name`, cells get the column
- * that evidently names their units, if there is one. Fails on a column that names the cells. */
-GRN_MUST_CHECK grn_status grn_choose_unit(grn_pool *pool, const grn_dataset *data, const char *name,
-                                          grn_study *study);
+/* Sets the study's unit and whether it is of cells, once it has its other columns. If no unit is
+ * asked for, cells get the column that evidently names theirs. Fails on one that names the cells.
+ */
+GRN_MUST_CHECK grn_status grn_choose_unit(grn_pool *pool, const grn_dataset *data,
+                                          const grn_study_request *request, grn_study *study);
 
 #endif

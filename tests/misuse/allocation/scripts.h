@@ -43,6 +43,9 @@ void note_data(const grn_dataset *data);
 void exhaust_datasets(void);
 void exhaust_readers(void);
 
+/* contrasts.c */
+void exhaust_contrasts(void);
+
 /* networks.c */
 grn_network *small_network(void);
 void note_network(const grn_network *network);

@@ -1,4 +1,4 @@
-#include "regulons/contrast/unit_test.h"
+#include "regulons/contrast/across_units.h"
 
 #include <math.h>
 
@@ -14,7 +14,7 @@ typedef struct {
     double noise[GRN_SIDES]; /* the variance of one cell; 0 in bulk */
 } feature;
 
-static void gather(const grn_unit_test *test, const grn_comparison *comparison, int64_t index,
+static void gather(const grn_unit_summaries *test, const grn_comparison *comparison, int64_t index,
                    feature *into)
 {
     const grn_study *study = comparison->study;
@@ -109,7 +109,7 @@ static grn_components split_variances(const grn_comparison *comparison, double b
 }
 
 /* The features share one estimate, since a few units are too few to give each its own. */
-static grn_status find_components(grn_context *ctx, const grn_unit_test *test,
+static grn_status find_components(grn_context *ctx, const grn_unit_summaries *test,
                                   const grn_comparison *comparison, feature *room,
                                   grn_components *components)
 {
@@ -127,25 +127,27 @@ static grn_status find_components(grn_context *ctx, const grn_unit_test *test,
 }
 
 /* Batches that nobody asked for give way if they would leave no test. */
-static grn_verdict plan_whole(grn_linear_model *model)
+static grn_status plan_whole(grn_linear_model *model, grn_verdict *verdict)
 {
-    grn_linear_model_plan(model, NULL);
+    GRN_TRY(grn_linear_model_plan(model, NULL));
+    *verdict = model->verdict;
     if (!model->comparison->study->batches ||
-        (model->verdict != GRN_CONFOUNDED && model->verdict != GRN_NO_FREEDOM))
-        return model->verdict;
+        (*verdict != GRN_CONFOUNDED && *verdict != GRN_NO_FREEDOM))
+        return GRN_OK;
+    *verdict = GRN_BATCHES_IGNORED;
     model->covariates = 0;
-    grn_linear_model_plan(model, NULL);
-    return GRN_BATCHES_IGNORED;
+    return grn_linear_model_plan(model, NULL);
 }
 
-static void estimate(const grn_unit_test *test, const grn_linear_model *model, const feature *own,
-                     grn_finding *finding, grn_variance *variance, double *unit)
+static void estimate(const grn_unit_summaries *test, const grn_linear_model *model,
+                     const feature *own, grn_finding *finding, grn_variance *variance,
+                     double *scale)
 {
     const double effect = grn_linear_model_fit(model, own->values, &variance->value);
     variance->freedom = model->freedom;
     variance->predictor = model->sampling[0] * own->noise[0] + model->sampling[1] * own->noise[1];
-    *unit = test->standardise ? sqrt(mean_noise(own)) : 1;
-    *finding = (grn_finding){.effect = effect / *unit,
+    *scale = test->standardise ? sqrt(mean_noise(own)) : 1;
+    *finding = (grn_finding){.effect = effect / *scale,
                              .clarity = variance->predictor > 0 ? effect / sqrt(variance->predictor)
                                                                 : effect,
                              .units = {model->units[0], model->units[1]}};
@@ -154,19 +156,19 @@ static void estimate(const grn_unit_test *test, const grn_linear_model *model, c
 grn_status grn_compare_units(grn_pool *pool, const void *job, const grn_comparison *comparison,
                              grn_finding *findings, grn_verdict *verdict)
 {
-    const grn_unit_test *test = job;
+    const grn_unit_summaries *test = job;
     grn_components components;
     grn_linear_model whole, partial;
     grn_variance *variances;
-    double *units;
+    double *scales;
     feature own = {0};
     GRN_NEW(pool, own.values, comparison->count);
     GRN_NEW(pool, variances, test->features);
-    GRN_NEW(pool, units, test->features);
+    GRN_NEW(pool, scales, test->features);
     GRN_TRY(find_components(pool->ctx, test, comparison, &own, &components));
     GRN_TRY(grn_linear_model_init(pool, comparison, components, comparison->study->covariate_count,
                                   &whole));
-    *verdict = plan_whole(&whole);
+    GRN_TRY(plan_whole(&whole, verdict));
     GRN_TRY(grn_linear_model_init(pool, comparison, components, whole.covariates, &partial));
     for (int64_t f = 0; f < test->features; f++) {
         GRN_TRY(grn_poll(pool->ctx));
@@ -175,9 +177,9 @@ grn_status grn_compare_units(grn_pool *pool, const void *job, const grn_comparis
         if (!own.supported)
             continue;
         if (!own.complete)
-            grn_linear_model_plan(&partial, own.values);
+            GRN_TRY(grn_linear_model_plan(&partial, own.values));
         estimate(test, own.complete ? &whole : &partial, &own, &findings[f], &variances[f],
-                 &units[f]);
+                 &scales[f]);
     }
     if (comparison->study->moderate)
         GRN_TRY(grn_moderate_variances(pool->ctx, variances, test->features));
@@ -185,7 +187,7 @@ grn_status grn_compare_units(grn_pool *pool, const void *job, const grn_comparis
         /* Units cannot truly agree better than the sampling of their cells allows. */
         const double variance = fmax(variances[f].value, variances[f].predictor);
         const bool tested = !isnan(variances[f].value) && variance > 0;
-        findings[f].error = tested ? sqrt(variance) / units[f] : (double)NAN;
+        findings[f].error = tested ? sqrt(variance) / scales[f] : (double)NAN;
         findings[f].freedom = variances[f].freedom;
     }
     return GRN_OK;
