@@ -10,6 +10,8 @@ enum {
     PLANTED = 4 /* the first regulators, or the first edge of each of them */
 };
 
+#define AS_BULK LIST("input", "bulk")
+
 typedef struct {
     const char *arms, *donors; /* a letter for each run of `size` samples; b is treated */
     int64_t size;
@@ -201,7 +203,7 @@ START_TEST(a_change_of_level_or_depth_is_no_change_of_edge)
                  bulk = {"ab", "ab", 150, 2, .raised = true};
     const grn_dataset *data = dataset_of(&cells, draw(&cells));
     EQUAL(discoveries(of_edges(data, NULL)), 0);
-    EQUAL(discoveries(of_edges(dataset_of(&bulk, draw(&bulk)), LIST("input", "bulk"))), 0);
+    EQUAL(discoveries(of_edges(dataset_of(&bulk, draw(&bulk)), AS_BULK)), 0);
     of_regulators(activity_in(data), NULL);
     CONTAINS(logged, "b against a: the cells of one side detect many more genes");
 }
@@ -211,7 +213,7 @@ START_TEST(bulk_edges_compare_fishers_z)
 {
     const design study = {"ab", "ab", 30, 5, .slope_change = -2},
                  few = {"ab", "ab", 4, .log_mean = 5};
-    expect_planted_edges(of_edges(dataset_of(&study, draw(&study)), NULL));
+    expect_planted_edges(of_edges(dataset_of(&study, draw(&study)), AS_BULK));
     const grn_differences *table = of_edges(dataset_of(&few, draw(&few)), NULL);
     EXPECT(isfinite(VALUE(table, 0, EFFECT)) && isnan(VALUE(table, 0, P)));
     CONTAINS(logged, "at least six samples on each side");
@@ -222,7 +224,7 @@ START_TEST(bulk_edges_compare_fishers_z)
         levels[s] = cos(2 * M_PI * s / 30);
         levels[REGULATORS * 60 + s] = cos(2 * M_PI * s / 30 + (s < 30 ? 2 : 0.3));
     }
-    table = of_edges(dataset_of(&study, levels), NULL);
+    table = of_edges(dataset_of(&study, levels), AS_BULK);
     NEAR(VALUE(table, 0, EFFECT), atanh(cos(0.3)) - atanh(cos(2)), 1e-9);
     NEAR(VALUE(table, 0, ERROR), sqrt(2.0 / 27), 0.01);
 }
@@ -234,7 +236,7 @@ START_TEST(two_outliers_make_no_bulk_edge)
     double *levels = normals(GENES * 40);
     for (int s = 0; s < 2; s++)
         levels[s] = levels[REGULATORS * 40 + s] = 50;
-    const grn_differences *table = of_edges(dataset_of(&study, levels), NULL);
+    const grn_differences *table = of_edges(dataset_of(&study, levels), AS_BULK);
     EXPECT(VALUE(table, row_of(table, GRN_DIFFERENCE_TARGET, format_text("G%d", REGULATORS + 1)),
                  P) > 0.001);
 }
@@ -257,7 +259,7 @@ START_TEST(shuffled_donors_give_few_discoveries_where_cells_would_give_many)
         *logged = '\0';
         regulators += discoveries(of_regulators(activity, NULL)) > 0;
         edges += discoveries(of_edges(data, NULL)) > 0;
-        by_cells += discoveries(of_regulators(activity, LIST("input", "bulk"))) > 0;
+        by_cells += discoveries(of_regulators(activity, AS_BULK)) > 0;
     }
     EXPECT(regulators <= 8 && edges <= 8 && by_cells >= 44); /* 8 is 1.5 errors above a tenth */
 
