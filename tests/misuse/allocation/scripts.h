@@ -46,6 +46,9 @@ void exhaust_readers(void);
 /* embeddings.c */
 void exhaust_embeddings(void);
 
+/* contrasts.c */
+void exhaust_contrasts(void);
+
 /* networks.c */
 grn_network *small_network(void);
 void note_network(const grn_network *network);
