@@ -45,14 +45,6 @@ static int64_t number_gene(listed_edges *listed, const char *name)
     return listed->gene_count++;
 }
 
-int64_t find_fdr_column(const grn_network *network)
-{
-    int64_t column = grn_network_column_count(network) - 1;
-    while (column >= 0 && strcmp(grn_network_column_name(network, column), "fdr") != 0)
-        column--;
-    return column;
-}
-
 static int64_t count_distinct(const int64_t *genes, int64_t gene_count, const double *rates,
                               int64_t edges)
 {

@@ -12,7 +12,7 @@ enum {
 #define TAKES_COMPARING (TAKES(UNIT) | TAKES(WITHIN) | TAKES(REFERENCE))
 #define TAKES_EXPRESSION                                                                           \
     ((TAKES_READING & ~(TAKES_ACCURACY | TAKES(LIST_COLUMN))) | TAKES(PREPARE) | TAKES(WHERE) |    \
-     TAKES(BY) | TAKES_COMPARING | TAKES(REGULON_FILE) | TAKES(ESTIMATOR))
+     TAKES(BY) | TAKES_COMPARING | TAKES(REGULON_FILE) | TAKES(UNCUT) | TAKES(ESTIMATOR))
 
 extern const char page_body[], page_style[], page_script[];
 
