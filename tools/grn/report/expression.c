@@ -18,6 +18,7 @@ static const grn_regulons *choose_regulons(const invocation *call, const grn_net
 
 findings find_in_expression(const invocation *call, const grn_network *network)
 {
+    skip_repeated_messages();
     /* As grn contrast would be called. Here the lists of genes only say how to score. */
     invocation inner = *call;
     inner.operands++;
