@@ -49,7 +49,7 @@ function contrastVerdict({ tested, passing, count, units }, noun, cut) {
   if (tested === 0) {
     const cause = replicates
       ? `${replicates} cannot support a test.`
-      : "No donors or replicates are known, and cells are not replicates; if a column names them, give it with --unit.";
+      : "Cells are not replicates, and no column of donors was given with --unit.";
     return notice(`These differences have no errors or p-values. ${cause} The effects describe these samples only, and may be chance.`);
   }
   const from = replicates ? `, with ${replicates}` : "";
@@ -105,7 +105,7 @@ function showContrast(section, study, contrast, kind, cut) {
   draw(first);
   fill(section, {}, [
     html("label", { class: "controls" }, "Comparison", chooser("Comparison", choices, first, draw), printed),
-    note(kind.meaning, contrast.count > comparisons.length ? ` Only the first ${comparisons.length} of ${whole(contrast.count)} comparisons are in this page.` : ""),
+    note(kind.meaning, " The table starts with the clearest differences, which need not be the largest.", contrast.count > comparisons.length ? ` Only the first ${comparisons.length} of ${whole(contrast.count)} comparisons are in this page.` : ""),
     place,
   ]);
 }
