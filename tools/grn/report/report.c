@@ -145,8 +145,8 @@ const subcommand report_command = {
     .examples = {{"grn report -o net.html net.tsv", "A page to open in a browser, or to send on."},
                  {"grn report --gold gold.tsv --provenance net.json --top 60 -o net.html net.tsv",
                   "Add the accuracy and how the network was made, and draw fewer edges."},
-                 {"grn report --by series -o regulators.html net.tsv experiment",
-                  "Show which regulators are active in each series."}},
+                 {"grn report --by cell_type -o types.html cells.tsv study",
+                  "Show which regulators are active in each cell type."}},
     .flags = TAKES_ACCURACY | TAKES(LIST_COLUMN) | TAKES_NETWORK_INPUT | TAKES(PROVENANCE) |
              TAKES(DRAWN) | TAKES_EXPRESSION | TAKES(OUTPUT) | TAKES_RUN,
     .min_operands = 1,
