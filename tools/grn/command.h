@@ -253,6 +253,7 @@ bool interrupted(void);
 void check(grn_status status);
 _Noreturn void fail(int exit_code, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void skip_repeated_messages(void); /* of the library, where several steps read the same data */
 void print_logged(const invocation *call, grn_log_level level, const char *message);
 double seconds_now(void);
 _Noreturn void finish(int exit_code);
@@ -296,6 +297,7 @@ DEFINE_OWN(simulator)
 /* input.c. The dataset is as every flag but --by leaves it. Without --by, the groups are NULL. */
 grn_dataset *read_dataset(const invocation *call);
 grn_dataset *read_dataset_at(const invocation *call, const char *path);
+bool has_perturbations(const grn_dataset *data);
 const grn_grouping *read_groups(const invocation *call, const grn_dataset *data);
 grn_dataset *view_group(const grn_grouping *groups, int64_t group);
 

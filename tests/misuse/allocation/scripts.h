@@ -49,6 +49,9 @@ void exhaust_embeddings(void);
 /* motifs.c */
 void exhaust_motifs(void);
 
+/* contrasts.c */
+void exhaust_contrasts(void);
+
 /* networks.c */
 grn_network *small_network(void);
 void note_network(const grn_network *network);
