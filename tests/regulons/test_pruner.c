@@ -37,7 +37,7 @@ static void draw_ranks(void)
         for (int gene = 0; gene < GENES; gene++) {
             const bool favoured = motif < RAISING + 2 && gene >= first && gene < first + SIZE &&
                                   (gene + motif) % 3 != 0;
-            keys[gene] = grn_random_uniform(&seeded) / (favoured ? 25 : 1);
+            keys[gene] = grn_random_uniform(&seeded) / (favoured ? 60 : 1);
         }
         for (int gene = 0; gene < GENES; gene++) {
             ranks[motif][gene] = 0;
