@@ -74,6 +74,10 @@ START_TEST(any_network_gives_regulons)
               "Aa of Aa: Cc=3 Bb=-2\n");
     SAME_TEXT(described(regulons_of("own", "regulator,target,score,sign\nAa,Bb,2,-\n")),
               "Aa of Aa: Bb=-2\n");
+    for (const char *const *text = LIST("Source,Target,Weight,Stability\nAa,Bb,-2,0.5\n",
+                                        "stability,target,note,source,weight\n0.5,Bb,x,Aa,-2\n");
+         *text; text++)
+        SAME_TEXT(described(regulons_of("moved", *text)), "Aa of Aa: Bb=-2@0.5\n");
     grn_regulons *none = NULL;
     FAILS(try_regulons(write_file("none", "source,target,weight\n"), &none), GRN_ERROR_DATA,
           "no members");

@@ -56,7 +56,8 @@ static grn_status read_edge(grn_table *table, const grn_edge_layout *layout, grn
     const int64_t extras = list->column_names->count;
     for (int64_t i = 0; i < extras; i++) {
         double *extra = &list->columns[(list->count - 1) * extras + i];
-        if (!grn_table_number_at(table, layout->first_extra + i, extra))
+        if (layout->first_extra + i >= table->written ||
+            !grn_table_number_at(table, layout->first_extra + i, extra))
             *extra = (double)NAN;
     }
     return GRN_OK;
@@ -79,6 +80,16 @@ static grn_status check_direction(const grn_columns *columns, const grn_edge_lay
                                       "regulator-column");
 }
 
+/* In decoupler's table, wherever it is. */
+static grn_status keep_stability(const grn_table *table, const grn_columns *columns,
+                                 grn_edge_layout *layout, grn_listing *list)
+{
+    if (!layout->has_header || !grn_is_decoupler_header(table))
+        return GRN_OK;
+    layout->first_extra = grn_columns_find(columns, "stability");
+    return layout->first_extra < 0 ? GRN_OK : grn_names_append(list->column_names, "stability");
+}
+
 grn_status grn_edge_list_read(grn_table *table, grn_columns *columns,
                               const grn_network_request *request, grn_listing *list)
 {
@@ -86,9 +97,12 @@ grn_status grn_edge_list_read(grn_table *table, grn_columns *columns,
     GRN_TRY(grn_listing_start(table->lines.pool, list));
     if (columns->count == 0 && grn_is_own_header(table, &layout)) {
         for (int64_t i = layout.first_extra - (layout.width - table->count); i < table->count; i++)
-            GRN_TRY(grn_names_append(list->column_names, table->fields[i]));
+            GRN_TRY(grn_names_append(list->column_names, grn_text_is(table->fields[i], "stability")
+                                                             ? "stability"
+                                                             : table->fields[i]));
     } else {
         GRN_TRY(grn_find_edge_layout(table, columns, request, &layout));
+        GRN_TRY(keep_stability(table, columns, &layout, list));
     }
     if (layout.has_header)
         GRN_TRY(grn_table_next(table));

@@ -100,9 +100,11 @@ static grn_status read_numbers(grn_table *table, const int64_t places[COLUMNS], 
                                      [RANK_AT_MAX] = &rank};
     for (int column = 0; column < COLUMNS; column++) {
         const char *text = grn_table_field(table, places[column]);
+        if (!values[column])
+            continue;
         if ((column == Q_VALUE || column == IDENTITY) && grn_is_missing(text))
             *values[column] = (double)NAN;
-        else if (values[column] && !grn_table_number(table, text, values[column]))
+        else if (!grn_table_number(table, text, values[column]))
             return GRN_TABLE_FAIL(table, "'%.60s' under %s is not a number", text,
                                   HEADINGS[column]);
     }
