@@ -1,10 +1,12 @@
 /* Regulons in GMT, decoupler's table and pySCENIC's table. */
 #include "regulons/listing.h"
 
+#define MOTIF_GROUPS                                                                               \
+    ",,Enrichment,Enrichment,Enrichment,Enrichment,Enrichment,Enrichment,Enrichment,Enrichment\n"
 #define MOTIF_HEADER                                                                               \
-    ",,Enrichment,Enrichment,Enrichment,Enrichment,Enrichment,Enrichment,Enrichment,Enrichment\n"  \
-    ",,AUC,NES,MotifSimilarityQvalue,OrthologousIdentity,Annotation,Context,TargetGenes,"          \
-    "RankAtMax\nTF,MotifID,,,,,,,,\n"
+    MOTIF_GROUPS                                                                                   \
+        ",,AUC,NES,MotifSimilarityQvalue,OrthologousIdentity,Annotation,Context,TargetGenes,"      \
+        "RankAtMax\nTF,MotifID,,,,,,,,\n"
 
 static const char MOTIFS[] = MOTIF_HEADER
     "Aa,m1,0.1,3.5,0.0,1.0,direct,\"frozenset({'top50', 'activating', 'db'})\","
@@ -138,7 +140,7 @@ START_TEST(a_damaged_table_of_motifs_is_refused_with_its_line)
     expect_refusal(MOTIF_HEADER "Aa,m,0.1,3,0,1,x,(),[],-4\n", "not a rank");
     expect_refusal(MOTIF_HEADER "Aa,m,0.1,3,0,1,x,()\n", "no TargetGenes");
     expect_refusal(MOTIF_HEADER, "no target genes");
-    expect_refusal(",,Enrichment,Enrichment\n,,AUC,NES\n", "MotifSimilarityQvalue");
+    expect_refusal(MOTIF_GROUPS ",,AUC,NES\n", "MotifSimilarityQvalue");
 }
 END_TEST
 

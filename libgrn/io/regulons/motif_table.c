@@ -1,5 +1,7 @@
 #include "io/regulons/motif_table.h"
 
+#include <strings.h>
+
 #include "core/letters.h"
 #include "core/poll.h"
 #include "io/regulons/conversion.h"
@@ -27,10 +29,10 @@ static const char *const HEADINGS[COLUMNS] = {
 
 bool grn_is_motif_table_start(const grn_table *table)
 {
-    const int64_t first = grn_table_find(table, GROUP);
-    /* R and pandas number the repeats of a heading. */
-    return first >= COLUMNS - REGULATOR &&
-           strncmp(grn_table_field(table, first + 1), table->fields[first], strlen(GROUP)) == 0;
+    int64_t repeats = 0;
+    for (int64_t i = 0; i < table->count; i++) /* R and pandas number the repeats of a heading */
+        repeats += strncasecmp(table->fields[i], GROUP, strlen(GROUP)) == 0;
+    return repeats >= REGULATOR && grn_table_find(table, GROUP) >= 0;
 }
 
 /* Releases of pySCENIC differ in the order of the columns. */
