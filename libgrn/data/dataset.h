@@ -179,6 +179,10 @@ grn_const_entries grn_dataset_fetch_span(const grn_dataset *dataset, int64_t gen
                                          int64_t count, int32_t *passed,
                                          const grn_gene_buffer *buffer);
 
+/* Spans lie far apart, so it pays to say which will be fetched a few genes from now. */
+void grn_dataset_prefetch_span(const grn_dataset *dataset, int64_t gene, int64_t first,
+                               int32_t passed);
+
 static inline int64_t grn_entry_sample(grn_const_entries entries, int64_t entry)
 {
     return entries.indexes ? entries.indexes[entry] : entry;

@@ -5,6 +5,12 @@
 #include "core/summary.h"
 #include "data/dataset.h"
 
+enum {
+    CACHE_LINE = 64,
+    SPARSE_AHEAD = 32, /* the entries of a span that are prefetched */
+    DENSE_AHEAD = 64
+};
+
 /* Where one gene's values lie in the arrays of a base. */
 typedef struct {
     grn_array values, indexes; /* `indexes` has no items if the gene is dense */
@@ -141,7 +147,8 @@ grn_const_entries grn_dataset_fetch_entries(const grn_dataset *dataset, int64_t 
     return (grn_const_entries){buffer->values, buffer->indexes, count};
 }
 
-/* The first entry of a sparse gene, from `low` on, whose sample in the base is at least `wanted`. */
+/* The first entry of a sparse gene, from `low` on, whose sample in the base is at least `wanted`.
+ */
 static int64_t first_entry_from(const stored_gene *stored, int64_t low, int64_t wanted)
 {
     for (int64_t high = stored->end;
@@ -176,6 +183,13 @@ grn_const_entries grn_dataset_fetch_span(const grn_dataset *dataset, int64_t gen
     const bool sparse = !dataset->base->backgrounds;
     int64_t i = first_entry_from(&stored, stored.start + *passed, sample_in_base(view, first));
     int64_t found = 0;
+    if (sparse && !dataset->base->borrowed && !view->places) {
+        const int32_t *own = dataset->base->indexes + i;
+        for (; found < stored.end - i && own[found] <= last; found++)
+            indexes[found] = own[found] - (int32_t)first;
+        *passed = (int32_t)(i + found - stored.start);
+        return (grn_const_entries){dataset->base->values + i, indexes, found};
+    }
     for (int64_t s = 0; !sparse && s < count; s++)
         values[s] = stored.background;
     for (; i < stored.end && grn_array_index(stored.indexes, i) <= last; i++) {
@@ -187,6 +201,25 @@ grn_const_entries grn_dataset_fetch_span(const grn_dataset *dataset, int64_t gen
     }
     *passed = (int32_t)(i - stored.start);
     return (grn_const_entries){values, sparse ? indexes : NULL, sparse ? found : count};
+}
+
+static void prefetch(grn_array array, int64_t start, int64_t count)
+{
+    const int64_t size = grn_array_item_size(array);
+    for (int64_t byte = start * size; byte < (start + count) * size; byte += CACHE_LINE)
+        __builtin_prefetch((const char *)array.items + byte);
+}
+
+void grn_dataset_prefetch_span(const grn_dataset *dataset, int64_t gene, int64_t first,
+                               int32_t passed)
+{
+    const stored_gene stored = locate_gene(dataset, gene);
+    const bool sparse = stored.indexes.items;
+    const int64_t start = stored.start + (sparse ? passed : sample_in_base(&dataset->view, first)),
+                  count = GRN_MIN(stored.end - start, sparse ? SPARSE_AHEAD : DENSE_AHEAD);
+    prefetch(stored.values, start, count);
+    if (sparse)
+        prefetch(stored.indexes, start, count);
 }
 
 int64_t grn_dataset_count_nonzero(const grn_dataset *dataset, int64_t gene)

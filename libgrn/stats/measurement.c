@@ -65,6 +65,25 @@ typedef struct {
     double *totals, *nonzero;  /* by sample */
 } value_summary;
 
+/* Gives the number of values that are not 0. */
+static int64_t add_values(grn_const_entries entries, value_summary *summary)
+{
+    const double *values = entries.values;
+    double *restrict totals = summary->totals, *restrict nonzero = summary->nonzero;
+    const grn_range range = entries.count ? grn_range_of(values, entries.count) : (grn_range){0};
+    summary->negative = range.low < 0;
+    summary->largest = GRN_MAX(summary->largest, range.high);
+    summary->fractional |= range.high > 0x1p52;
+    for (int64_t i = 0; i < entries.count && !summary->fractional && !summary->negative; i++)
+        if (values[i] != (double)(int64_t)values[i])
+            summary->fractional = true;
+    for (int64_t i = 0; i < entries.count; i++) {
+        totals[grn_entry_sample(entries, i)] += values[i];
+        nonzero[grn_entry_sample(entries, i)] += values[i] > 0 ? 1.0 : 0.0;
+    }
+    return range.low > 0 ? entries.count : grn_count_nonzero(values, entries.count);
+}
+
 static grn_status summarise_values(grn_pool *pool, const grn_dataset *data, value_summary *summary)
 {
     grn_gene_buffer buffer;
@@ -75,19 +94,7 @@ static grn_status summarise_values(grn_pool *pool, const grn_dataset *data, valu
     GRN_NEW(pool, found.of_gene, data->genes->count);
     for (int64_t gene = 0; gene < data->genes->count && !found.negative; gene++) {
         GRN_TRY(grn_poll(pool->ctx));
-        const grn_const_entries entries = grn_dataset_fetch_entries(data, gene, &buffer);
-        int64_t count = 0;
-        for (int64_t i = 0; i < entries.count; i++) {
-            const double value = entries.values[i];
-            found.negative |= value < 0;
-            if (value <= 0)
-                continue;
-            count++;
-            found.fractional |= value > 0x1p52 || value != (double)(int64_t)value;
-            found.largest = GRN_MAX(found.largest, value);
-            found.totals[grn_entry_sample(entries, i)] += value;
-            found.nonzero[grn_entry_sample(entries, i)]++;
-        }
+        const int64_t count = add_values(grn_dataset_fetch_entries(data, gene, &buffer), &found);
         found.genes += (found.of_gene[gene] = count) > 0;
     }
     double total = 0, nonzero = 0;

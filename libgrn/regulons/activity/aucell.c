@@ -2,6 +2,7 @@
  * max(top - 1 - r, 0), and a regulon's score is the weighted mean of that over `top`. */
 #include "core/poll.h"
 #include "regulons/activity/constants.h"
+#include "regulons/activity/credits.h"
 #include "regulons/activity/method.h"
 #include "regulons/activity/ties.h"
 
@@ -21,10 +22,12 @@ typedef struct {
     int64_t top;
     int64_t *order; /* of the genes, to break ties; NULL to average over all orders */
     double *totals; /* by column: of its weights */
+    grn_bundles bundles;
 } area_plan;
 
 typedef struct {
     grn_ties ties;
+    grn_credit *queue;
     double *earnings; /* by tie */
     double *sums;     /* by column */
     double *values;   /* a sample's highest, with their genes */
@@ -69,16 +72,19 @@ static grn_status set_up(grn_pool *pool, grn_scoring *run)
     for (int64_t column = 0; column < run->members.names->count; column++)
         for (int64_t i = links->starts[column]; i < links->starts[column + 1]; i++)
             plan->totals[column] += links->items[i].weight;
+    GRN_TRY(grn_bundles_init(pool, &run->members, run->levels.gene_count, &plan->bundles));
     return run->tie_order ? order_genes(pool, run, plan) : GRN_OK;
 }
 
 static grn_status prepare(grn_pool *pool, const grn_scoring *run, void **room)
 {
     const int64_t genes = run->levels.gene_count;
+    const area_plan *plan = run->plan;
     area_room *made;
     GRN_NEW(pool, made, 1);
+    GRN_NEW(pool, made->queue, plan->bundles.count + 1);
     GRN_NEW(pool, made->earnings, genes + 1);
-    GRN_NEW(pool, made->sums, run->members.names->count);
+    GRN_NEW(pool, made->sums, run->members.names->count + GRN_BUNDLE);
     GRN_NEW(pool, made->values, genes + 1);
     GRN_NEW(pool, made->genes, genes + 1);
     *room = made;
@@ -103,12 +109,6 @@ static grn_const_entries keep_highest(grn_const_entries levels, int64_t top, are
     return (grn_const_entries){room->values, room->genes, count};
 }
 
-static inline void credit(const grn_links *links, int64_t gene, double earning, double *sums)
-{
-    for (int64_t i = links->starts[gene]; i < links->starts[gene + 1]; i++)
-        sums[links->items[i].other] += links->items[i].weight * earning;
-}
-
 /* The mean over the ranks that a tie shares. */
 static double mean_earning(grn_tie tie, int64_t top)
 {
@@ -125,32 +125,32 @@ static void credit_on_average(const grn_scoring *run, grn_const_entries levels, 
         room->sums[column] = of_zero * plan->totals[column];
     for (int64_t tie = 0; tie < room->ties.count; tie++)
         room->earnings[tie] = mean_earning(room->ties.items[tie], plan->top) - of_zero;
-    for (int64_t i = 0; i < levels.count; i++) {
-        const double earning = room->earnings[room->ties.tie_of[i]];
-        if (earning != 0)
-            credit(&run->members.by_gene, levels.indexes[i], earning, room->sums);
-    }
+    grn_credit *end = room->queue;
+    for (int64_t i = 0; i < levels.count; i++)
+        end = grn_queue_credit(&plan->bundles, end, levels.indexes[i],
+                               room->earnings[room->ties.tie_of[i]]);
+    grn_settle_credits(&plan->bundles, room->queue, end, room->sums);
 }
 
 /* The levels are in the tie order, so each takes the best rank that its tie has left. */
 static void credit_in_order(const grn_scoring *run, grn_const_entries levels, area_room *room)
 {
     const area_plan *plan = run->plan;
-    const grn_links *links = &run->members.by_gene;
     grn_tie *ties = room->ties.items;
-    GRN_ZERO(room->sums, run->members.names->count);
+    grn_credit *end = room->queue;
     for (int64_t i = 0; i < levels.count; i++) {
         const int64_t earning = plan->top - 1 - ties[room->ties.tie_of[i]].above++;
-        if (earning > 0)
-            credit(links, levels.indexes[i], (double)earning, room->sums);
+        end = grn_queue_credit(&plan->bundles, end, levels.indexes[i], (double)GRN_MAX(earning, 0));
     }
     int64_t earning = plan->top - 1 - ties[0].above, listed = 0;
     for (int64_t place = 0; earning > 0 && place < run->levels.gene_count; place++) {
         if (listed < levels.count && levels.indexes[listed] == plan->order[place])
             listed++;
         else
-            credit(links, plan->order[place], (double)earning--, room->sums);
+            end = grn_queue_credit(&plan->bundles, end, plan->order[place], (double)earning--);
     }
+    GRN_ZERO(room->sums, run->members.names->count);
+    grn_settle_credits(&plan->bundles, room->queue, end, room->sums);
 }
 
 static grn_status score(const grn_scoring *run, grn_block_reader *block, void *argument,

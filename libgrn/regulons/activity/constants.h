@@ -4,8 +4,11 @@
 
 enum {
     /* The samples that are scored together, if zeros are left out and if they are not. */
-    SPARSE_BLOCK = 512,
+    SPARSE_BLOCK = 256,
     DENSE_BLOCK = 64,
+    /* How far ahead of the gene that is read another is prefetched; and likewise for entries. */
+    GENES_AHEAD = 6,
+    WRITE_AHEAD = 16,
     /* Counts below this have their logarithms in a table. */
     SMALL_COUNTS = 12,
     /* AUCell picks out a sample's top genes before ranking if it has so many times as many. */

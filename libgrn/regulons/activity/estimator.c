@@ -203,13 +203,9 @@ static int64_t most_workers(const estimation *job)
     const grn_levels *levels = &job->run.levels;
     const double columns = (double)job->run.members.names->count,
                  samples = (double)levels->stored.samples->count;
-    double entries = 0;
-    for (int64_t s = 0; levels->room && s < levels->stored.samples->count; s++)
-        entries += levels->room[s];
     const double each = job->run.worker_bytes +
-                        (double)levels->block_size *
-                            (columns * sizeof(double) +
-                             entries / samples * (sizeof(double) + sizeof(int32_t))),
+                        (double)levels->block_size * columns * sizeof(double) +
+                        (double)levels->block_entries * (sizeof(double) + sizeof(int32_t)),
                  left = (double)job->activity->object.pool.ctx->settings.memory_budget -
                         grn_dataset_bytes(job->activity->data) - columns * samples * sizeof(double);
     return (int64_t)fmin(fmax(left / each, 1), (double)levels->block_count);

@@ -82,8 +82,11 @@ static grn_status choose_genes(grn_pool *pool, grn_level_needs needs, bool spars
         for (int64_t i = 0; i < entries.count; i++)
             levels->room[entries.indexes[i]]++;
     }
-    for (int64_t s = 0; needs.ranks && !sparse && s < data->samples->count; s++)
-        levels->room[s] = (int32_t)levels->gene_count;
+    for (int64_t s = 0, entries = 0; needs.ranks && s < data->samples->count; s++) {
+        levels->room[s] = sparse ? levels->room[s] : (int32_t)levels->gene_count;
+        entries = (s % levels->block_size ? entries : 0) + levels->room[s];
+        levels->block_entries = GRN_MAX(levels->block_entries, entries);
+    }
     return GRN_OK;
 }
 
@@ -129,8 +132,14 @@ grn_status grn_block_reader_init(grn_pool *pool, const grn_levels *levels, grn_b
     GRN_NEW(pool, reader->buffer.indexes, size + 1);
     GRN_NEW(pool, reader->made, size);
     GRN_NEW(pool, reader->small_counts, size * SMALL_COUNTS);
+    if (!levels->room)
+        return GRN_OK;
+    const int64_t entries = levels->block_entries + WRITE_AHEAD;
     GRN_NEW(pool, reader->starts, size);
     GRN_NEW(pool, reader->ends, size);
+    /* One allocation is likelier to get huge pages, which spares the transposition many misses. */
+    GRN_NEW(pool, reader->values, entries + grn_blocks(entries, 2));
+    reader->genes = (int32_t *)(void *)(reader->values + entries);
     return GRN_OK;
 }
 
@@ -158,6 +167,9 @@ static inline double level_of_count(const grn_block_reader *reader, int64_t samp
 grn_const_entries grn_block_gene(grn_block_reader *reader, int64_t gene)
 {
     const grn_levels *levels = reader->levels;
+    const int64_t ahead = GRN_MIN(gene + GENES_AHEAD, levels->gene_count - 1);
+    grn_dataset_prefetch_span(&levels->stored, levels->genes[ahead], reader->first,
+                              reader->passed[ahead]);
     const grn_const_entries entries =
         grn_dataset_fetch_span(&levels->stored, levels->genes[gene], reader->first, reader->count,
                                &reader->passed[gene], &reader->buffer);
@@ -186,8 +198,6 @@ grn_status grn_block_transpose(grn_block_reader *reader, const int64_t *order)
         reader->starts[s] = ends[s] = room;
         room += levels->room[reader->first + s];
     }
-    GRN_GROW(reader->pool, reader->genes, reader->capacities[0], room + 1);
-    GRN_GROW(reader->pool, reader->values, reader->capacities[1], room + 1);
     int32_t *restrict genes = reader->genes;
     double *restrict values = reader->values;
     for (int64_t next = 0; next < levels->gene_count; next++) {
@@ -196,6 +206,7 @@ grn_status grn_block_transpose(grn_block_reader *reader, const int64_t *order)
         const grn_const_entries entries = grn_block_gene(reader, gene);
         for (int64_t i = 0; i < entries.count; i++) {
             const int64_t s = grn_entry_sample(entries, i), end = ends[s];
+            __builtin_prefetch(values + end + WRITE_AHEAD, 1);
             genes[end] = (int32_t)gene;
             values[end] = entries.values[i];
             ends[s] = end + (entries.values[i] != 0);

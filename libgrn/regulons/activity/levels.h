@@ -19,6 +19,7 @@ typedef struct grn_levels {
 
     int64_t block_size, block_count;
     int32_t *room; /* by sample, how many entries it has at most; NULL unless it is to be ranked */
+    int64_t block_entries; /* the most that those come to in any block */
 } grn_levels;
 
 typedef struct grn_level_needs {
@@ -41,7 +42,7 @@ typedef struct grn_block_reader {
     double *made, *small_counts;
 
     /* After grn_block_transpose(). */
-    int64_t *starts, *ends, capacities[2];
+    int64_t *starts, *ends;
     int32_t *genes;
     double *values;
 } grn_block_reader;

@@ -2,6 +2,7 @@ sources += files(
   'aucell.c',
   'by_group.c',
   'by_sample.c',
+  'credits.c',
   'dip.c',
   'estimator.c',
   'levels.c',

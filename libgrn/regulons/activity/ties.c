@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/random.h"
+static const uint64_t GOLDEN_RATIO = 0x9e3779b97f4a7c15U; /* for Fibonacci hashing */
 
 /* The table is under half full, and only as much of it is used as the values need. */
 static int table_bits(int64_t count)
@@ -22,7 +22,8 @@ grn_status grn_ties_init(grn_pool *pool, int64_t most, grn_ties *ties)
 
 static void gather(const double *values, int64_t count, int64_t zeros, grn_ties *ties)
 {
-    const uint64_t mask = (UINT64_C(1) << table_bits(count)) - 1;
+    const int bits = table_bits(count);
+    const uint64_t mask = (UINT64_C(1) << bits) - 1;
     int32_t *restrict slots = ties->slots, *restrict tie_of = ties->tie_of, found = 1;
     grn_tie *restrict items = ties->items;
     grn_entry *restrict distinct = ties->distinct;
@@ -31,7 +32,7 @@ static void gather(const double *values, int64_t count, int64_t zeros, grn_ties 
     distinct[0] = (grn_entry){0, 0};
     for (int64_t i = 0; i < count; i++) {
         const double value = values[i];
-        uint64_t slot = grn_mix_bits(grn_bits_of(value)) & mask;
+        uint64_t slot = grn_bits_of(value) * GOLDEN_RATIO >> (64 - bits);
         int32_t tie = slots[slot];
         while (distinct[tie].value != value && tie != 0) {
             slot = (slot + 1) & mask;
