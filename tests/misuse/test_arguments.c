@@ -55,6 +55,7 @@ static grn_dataset *a_dataset(void)
     OK(grn_dataset_set_numeric_annotation(data, GRN_AXIS_SAMPLES, "age", values[2]));
     OK(grn_dataset_set_text_annotation(data, GRN_AXIS_SAMPLES, "name",
                                        (const char *[SAMPLES]){"a"}));
+    OK(grn_dataset_set_embedding(data, "umap", *values));
     return data;
 }
 
@@ -168,6 +169,8 @@ static grn_regulon_rule *a_regulon_rule(void)
     grn_regulon_rule *rule = NULL;
     OK(grn_regulon_rule_new(ctx, "stable", &rule));
     OK(grn_options_set_int(grn_regulon_rule_options(rule), "min-size", 1));
+    OK(grn_options_set_int(grn_regulon_rule_options(rule), "min-stability", 0));
+    OK(grn_options_set_int(grn_regulon_rule_options(rule), "fdr", 1));
     return keep(rule);
 }
 

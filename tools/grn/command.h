@@ -17,12 +17,16 @@ typedef enum {
     FLAG_METHODS,
     FLAG_ESTIMATOR,
     FLAG_RULE,
+    FLAG_REGULON_RULE,
     FLAG_GENERATOR,
     FLAG_SET,
     FLAG_GOLD,
     FLAG_SCORING_RULE,
     FLAG_NETWORK,
     FLAG_REGULONS,
+    FLAG_REGULON_FILE,
+    FLAG_MOTIFS,
+    FLAG_ANNOTATIONS,
     FLAG_REGULATORS,
     FLAG_TARGETS,
     FLAG_SAMPLES,
@@ -92,6 +96,7 @@ typedef enum {
     FLAG_SHARD,
     FLAG_DRY_RUN,
     FLAG_FORMAT,
+    FLAG_REGULON_FORMAT,
     FLAG_TOP,
     FLAG_DRAWN,
     FLAG_OUTPUT,
@@ -138,6 +143,7 @@ extern const flag_spec FLAGS[FLAG_COUNT];
 #define TAKES_SCORER_OPTIONS                                                                       \
     (TAKES(SCORING_RULE) | TAKES(UNDIRECTED) | TAKES(ALL_PAIRS) | TAKES(THRESHOLD))
 #define TAKES_SCORING (TAKES_SCORER_OPTIONS | TAKES(GOLD) | TAKES(EXCLUDE))
+#define TAKES_MOTIFS (TAKES(MOTIFS) | TAKES(ANNOTATIONS))
 #define TAKES_RUN (TAKES(SEED) | TAKES(THREADS) | TAKES(MEMORY))
 #define TAKES_NETWORK_OUTPUT (TAKES(FORMAT) | TAKES(TOP) | TAKES(OUTPUT))
 
@@ -166,6 +172,7 @@ extern const subcommand contrast_command;
 extern const subcommand infer_command, score_command, combine_command, predict_command,
     simulate_command, methods_command, devices_command, compare_command, filter_command,
     prepare_command, report_command, help_command, inspect_command, merge_command;
+extern const subcommand regulons_command;
 
 extern const subcommand activity_command;
 
@@ -185,6 +192,7 @@ struct invocation {
     setting *settings;              /* from --set */
     int setting_count;
     word_list conditions, covariates, priors; /* each --where, --adjust and --prior */
+    word_list databases;                      /* each --motifs */
     const char *const *operands;
     int operand_count;
 };
@@ -276,6 +284,7 @@ DEFINE_OWN(grouping)
 DEFINE_OWN(job)
 DEFINE_OWN(model)
 DEFINE_OWN(network)
+DEFINE_OWN(pruner)
 DEFINE_OWN(ranker)
 DEFINE_OWN(reader)
 DEFINE_OWN(regulon_rule)
@@ -286,6 +295,7 @@ DEFINE_OWN(simulator)
 
 /* input.c. The dataset is as every flag but --by leaves it. Without --by, the groups are NULL. */
 grn_dataset *read_dataset(const invocation *call);
+grn_dataset *read_dataset_at(const invocation *call, const char *path);
 const grn_grouping *read_groups(const invocation *call, const grn_dataset *data);
 grn_dataset *view_group(const grn_grouping *groups, int64_t group);
 
@@ -326,6 +336,19 @@ grn_estimator *make_estimator(const invocation *call, flag which);
 const grn_activity *run_estimator(const grn_estimator *estimator, const grn_regulons *regulons,
                                   const grn_dataset *data);
 
+/* report/report.c. Writes the page of what was found. */
+typedef struct {
+    const char *input; /* the path of the expression data */
+    const grn_network *network;
+    const char *provenance; /* JSON, or NULL */
+    const grn_regulons *regulons;
+    const grn_activity *activity;              /* of those regulons */
+    const char *columns[2];                    /* that group its samples; either may be NULL */
+    const grn_differences *regulators, *edges; /* either may be NULL */
+} findings;
+
+void write_findings_report(const invocation *call, const findings *found, const char *path);
+
 /* side_inputs.c. The genes of `data` or `other`, either of which may be NULL, show which columns
  * are meant. */
 grn_network *read_network(const invocation *call, const char *path, const grn_dataset *data,
@@ -333,6 +356,14 @@ grn_network *read_network(const invocation *call, const char *path, const grn_da
 const grn_regulons *read_regulons(const invocation *call, const grn_dataset *data); /* --network */
 const grn_gene_list *read_gene_list(const invocation *call, flag which, const grn_dataset *data,
                                     const grn_network *other);
+
+/* regulons.c. make_pruner() checks the flags of TAKES_MOTIFS, and takes each --set that is the
+ * pruner's; without --motifs it gives NULL. prune() reads the files, and so is called once; given
+ * NULL, it gives the modules back. */
+grn_pruner *new_pruner(grn_context *ctx);
+grn_pruner *make_pruner(const invocation *call);
+bool is_pruner_setting(grn_pruner *pruner, const char *name);
+const grn_regulons *prune(const invocation *call, grn_pruner *pruner, const grn_regulons *modules);
 
 /* outputs.c. Call the checks before the work starts. */
 void check_outputs(const invocation *call);
