@@ -6,6 +6,7 @@ suites += [
 ]
 further_sources += {
   'misuse/test_allocation': files(
+    'allocation/activities.c',
     'allocation/datasets.c',
     'allocation/embeddings.c',
     'allocation/networks.c',

@@ -122,6 +122,7 @@ void exhaust_each(script_fn *script, const char *(*list)(int64_t))
 }
 
 #define GROUPS(X)                                                                                  \
+    X(activities)                                                                                  \
     X(datasets) X(readers) X(embeddings) X(networks) X(rankers) X(regulon_rules) X(jobs)
 #define DEFINE(group)                                                                              \
     START_TEST(group##_survive_any_failed_allocation)                                              \

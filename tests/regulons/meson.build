@@ -1,3 +1,6 @@
 suites += [
+  'regulons/test_activity_inputs',
+  'regulons/test_activity_summaries',
+  'regulons/test_estimators',
   'regulons/test_stable',
 ]

@@ -34,6 +34,9 @@ void note_text(const char *text);
 void note_count(int64_t count);
 void note_file(const char *path);
 
+/* activities.c */
+void exhaust_activities(void);
+
 /* datasets.c */
 extern const char *const GENES[3];
 extern const double VALUES[3][8];
