@@ -37,10 +37,11 @@ GRN_FALLIBLE grn_status grn_estimator_set_tie_order(grn_estimator *estimator,
                                                     const char *const *genes, int64_t count);
 
 /* Counts are first scaled and logged, as the method "auto" does. Regulons with too few measured
- * genes are logged and left out.
+ * genes are logged and left out, as are those that mlm cannot tell apart.
  * @param regulons, dataset  are held by the result
  * @param activity           receives a handle, which the caller frees with grn_activity_free()
- * @return GRN_ERROR_DATA if the two name their genes differently, or if no regulon is left */
+ * @return GRN_ERROR_DATA if the two name their genes differently, or if no regulon or no
+ *         sample can be scored; GRN_ERROR_LIMIT past the memory budget */
 GRN_FALLIBLE grn_status grn_estimator_run(const grn_estimator *estimator,
                                           const grn_regulons *regulons, const grn_dataset *dataset,
                                           grn_activity **activity);

@@ -79,12 +79,13 @@ class Cells(CommandTest):
             "--network sim/gold.tsv --method vipr": "did you mean 'viper'",
             "--network sim/gold.tsv --method aucell --p-values p": "aucell gives no p-values",
             "--network sim/gold.tsv --group-table g": "needs --by",
+            "--network sim/gold.tsv --by condition -o a.h5ad": "not AnnData",
             "--network sim/gold.tsv --by nothing": "nothing",
             "--network sim/gold.tsv --on-off out": "a file of its own",
             "--network sim/gold.tsv --thresholds sim/gold.tsv": "also an input",
         }.items():
             with self.subTest(line):
-                done = self.attempt(f"activity {line} -o out sim")
+                done = self.attempt(f"activity -o out {line} sim")
                 self.assertNotEqual(done.returncode, 0)
                 self.assertIn(words, done.stderr)
                 self.assertEqual(self.files(), ["lower.tsv", "sim"])

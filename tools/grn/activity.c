@@ -1,3 +1,4 @@
+#include <fnmatch.h>
 #include <stdlib.h>
 
 #include "command.h"
@@ -24,6 +25,9 @@ static void check_flags(const invocation *call, const grn_estimator *estimator)
     required_value(call, FLAG_REGULONS);
     if (call->values[FLAG_GROUP_TABLE] && !call->values[FLAG_BY])
         fail(EXIT_USAGE, "--group-table needs --by");
+    if (call->values[FLAG_BY] && !call->values[FLAG_GROUP_TABLE] &&
+        fnmatch("*.h5ad", value_or(call, FLAG_OUTPUT, "-"), FNM_CASEFOLD) == 0)
+        fail(EXIT_USAGE, "the table of --by is not AnnData; name a file for it with --group-table");
     for (flag which = FLAG_P_VALUES; which <= FLAG_ADJUSTED_P; which++)
         if (call->values[which] && !grn_estimator_has_p_values(estimator))
             fail(EXIT_USAGE, "%s gives no p-values, so it takes no --%s",
@@ -73,9 +77,9 @@ const subcommand activity_command = {
         "The table has a row for each sample and a column for each regulon. With --by it has "
         "a row for each group and regulon instead, the most distinctive first. Counts are "
         "scaled and logged, and other values are scored as they are.",
-    .examples = {{"grn activity --network network.tsv -o activity.tsv counts.tsv",
+    .examples = {{"grn activity --network cells.tsv -o activity.tsv study",
                   "Score each regulator by how its targets stand among a sample's genes."},
-                 {"grn activity --network network.tsv --by series experiment",
+                 {"grn activity --network cells.tsv --by cell_type study",
                   "List the regulators that mark each group of samples."}},
     .flags = (TAKES_INPUT & ~(TAKES(PRIOR) | TAKES(REGULATORS) | TAKES(TARGETS))) |
              TAKES(REGULONS) | TAKES(UNCUT) | TAKES(ESTIMATOR) | TAKES(SET) | TAKES(TIE_ORDER) |

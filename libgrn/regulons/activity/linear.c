@@ -91,8 +91,11 @@ grn_status grn_correlate_block(const grn_scoring *run, const grn_weight_sums *we
     const int64_t genes = run->levels.gene_count, samples = block->count;
     moments totals[SPARSE_BLOCK] = {0};
     double origins[DENSE_BLOCK] = {0}, means[SPARSE_BLOCK], scales[SPARSE_BLOCK];
-    for (int64_t gene = 0; gene < genes; gene++) {
-        GRN_TRY(grn_poll_at(block->pool->ctx, gene));
+    for (int64_t gene = 0, next_poll = 0; gene < genes; gene++) {
+        if (gene + links->starts[gene] >= next_poll) {
+            GRN_TRY(grn_poll(block->pool->ctx));
+            next_poll = gene + links->starts[gene] + GRN_POLL_INTERVAL;
+        }
         const grn_const_entries entries = grn_block_gene(block, gene);
         const grn_link *own = links->items + links->starts[gene];
         if (entries.indexes) {

@@ -20,6 +20,7 @@ static grn_status score(const grn_scoring *run, grn_block_reader *block, void *r
     const double freedom = run->freedom;
     const int64_t count = run->members.names->count * block->count;
     GRN_TRY(grn_correlate_block(run, run->plan, block, scores));
+    /* A perfect fit has a large score that is still finite. */
     for (int64_t i = 0; i < count; i++) {
         const double r = scores[i], unexplained = (1 - r) * (1 + r);
         scores[i] = r * sqrt(freedom / GRN_MAX(unexplained, 2 * DBL_EPSILON));
