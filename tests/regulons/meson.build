@@ -2,5 +2,6 @@ suites += [
   'regulons/test_activity_inputs',
   'regulons/test_activity_summaries',
   'regulons/test_estimators',
+  'regulons/test_evident_groups',
   'regulons/test_stable',
 ]
