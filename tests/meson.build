@@ -100,8 +100,7 @@ foreach path : suites
   )
 endforeach
 
-foreach name : ['test_accuracy', 'test_activity', 'test_address_space', 'test_column_options', 'test_command', 'test_findings', 'test_help', 'test_long_runs', 'test_output_files', 'test_prior_inputs', 'test_screen_inputs', 'test_screen_runs', 'test_views']
-foreach name : ['test_accuracy', 'test_address_space', 'test_analyse', 'test_column_options', 'test_command', 'test_findings', 'test_help', 'test_long_runs', 'test_output_files', 'test_prior_inputs', 'test_screen_inputs', 'test_screen_runs', 'test_views']
+foreach name : ['test_accuracy', 'test_activity', 'test_address_space', 'test_analyse', 'test_column_options', 'test_command', 'test_findings', 'test_help', 'test_long_runs', 'test_output_files', 'test_prior_inputs', 'test_screen_inputs', 'test_screen_runs', 'test_views']
   test(
     name,
     find_program('python3'),

@@ -1,5 +1,7 @@
 """The peers of grn activity. As a script, it does a whole job: it reads, scores and writes.
 
+Each peer is imported where it is used, so that none pays for another.
+
 Usage: activity_peers.py PEER CELLS.h5ad NETWORK.tsv OUTPUT.tsv
 """
 
@@ -13,7 +15,7 @@ import pandas as pd
 
 
 def with_decoupler(method: str, data: anndata.AnnData, network: pd.DataFrame, **options: bool) -> pd.DataFrame:
-    import decoupler  # noqa: PLC0415 - each peer pays only for its own import
+    import decoupler
 
     getattr(decoupler.mt, method)(data, network, **options)
     return pd.DataFrame(data.obsm[f"score_{method}"])
@@ -24,14 +26,14 @@ def gene_sets(network: pd.DataFrame) -> dict[str, list[str]]:
 
 
 def with_rustscenic(data: anndata.AnnData, network: pd.DataFrame) -> pd.DataFrame:
-    import rustscenic.aucell  # noqa: PLC0415
+    import rustscenic.aucell
 
     with warnings.catch_warnings(action="ignore"):
         return pd.DataFrame(rustscenic.aucell.score(data, list(gene_sets(network).items())))
 
 
 def with_scenic_rs(data: anndata.AnnData, network: pd.DataFrame) -> pd.DataFrame:
-    import scenic_rs  # noqa: PLC0415
+    import scenic_rs
 
     scores = scenic_rs.aucell(data.to_df().to_numpy(), data.var_names, gene_sets(network))
     return pd.DataFrame(scores).set_axis(data.obs_names)

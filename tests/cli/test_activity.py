@@ -56,7 +56,9 @@ class Cells(CommandTest):
             values = numbers(scores[name])
             self.assertEqual(numbers(on[name]), [value > threshold for value in values])
             self.assertEqual(numbers(p[name]).index(min(numbers(p[name]))), values.index(max(values, key=abs)))
-            self.assertTrue(all(b >= a * (1 - 1e-12) for a, b in zip(numbers(p[name]), numbers(fdr[name]), strict=True)))
+            self.assertTrue(
+                all(b >= a * (1 - 1e-12) for a, b in zip(numbers(p[name]), numbers(fdr[name]), strict=True))
+            )
         groups = self.activity("--by condition")
         self.assertEqual(groups, (self.folder / "groups").read_text())
         treated = [float(row[3]) for row in rows(groups) if row[0] == "treated"]
