@@ -90,7 +90,7 @@ START_TEST(mlm_names_dependent_regulons_and_scores_the_rest_as_before)
     double *weights = random_weights_of(REGULONS, GENES, 0.2, true);
     const double *x = draw_values(1), *t = plain_t_values(x, weights, REGULONS - 1);
     for (int64_t g = 0; g < GENES; g++)
-        weights[(REGULONS - 1) * GENES + g] = weights[g] - 2 * weights[GENES + g];
+        weights[(int64_t)(REGULONS - 1) * GENES + g] = weights[g] - 2 * weights[GENES + g];
     const grn_activity *activity =
         estimate("mlm", NULL, regulons_of(weights, REGULONS, GENES), stored_as(false, x));
     CONTAINS(logged, "linearly dependent, are left out (3): R0, R1, R36");

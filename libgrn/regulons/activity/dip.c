@@ -46,8 +46,10 @@ static void step_at_bins(const double *values, int64_t count, staircase *stairs)
 {
     double *sizes = stairs->hulls[BELOW], total = 0;
     grn_count_in_bins(values, count, grn_range_of(values, count), DIP_POINTS, sizes);
-    for (int64_t bin = 0; bin <= DIP_POINTS; total += sizes[bin++])
+    for (int64_t bin = 0; bin <= DIP_POINTS; bin++) {
         add_step(stairs, (double)bin, total, total);
+        total += sizes[bin];
+    }
 }
 
 /* The greatest convex minorant or the least concave majorant, from `low` to `high`. */
