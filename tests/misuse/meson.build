@@ -7,6 +7,7 @@ suites += [
 further_sources += {
   'misuse/test_allocation': files(
     'allocation/activities.c',
+    'allocation/contrasts.c',
     'allocation/datasets.c',
     'allocation/embeddings.c',
     'allocation/networks.c',

@@ -1,5 +1,6 @@
 #include "report.h"
 
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,8 +19,7 @@ extern const char page_body[], page_style[], page_script[];
 /* Without the folders, which would tell those who are sent the page about the sender's machine. */
 static const char *file_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return strcmp(path, "-") == 0 ? "standard input" : slash ? slash + 1 : path;
+    return strcmp(path, "-") == 0 ? "standard input" : basename(text_of("%s", path));
 }
 
 static const char *scoring_flags(const invocation *call)
@@ -145,8 +145,8 @@ const subcommand report_command = {
     .examples = {{"grn report -o net.html net.tsv", "A page to open in a browser, or to send on."},
                  {"grn report --gold gold.tsv --provenance net.json --top 60 -o net.html net.tsv",
                   "Add the accuracy and how the network was made, and draw fewer edges."},
-                 {"grn report --by series -o regulators.html net.tsv experiment",
-                  "Show which regulators are active in each series."}},
+                 {"grn report --by cell_type -o types.html cells.tsv study",
+                  "Show which regulators are active in each cell type."}},
     .flags = TAKES_ACCURACY | TAKES(LIST_COLUMN) | TAKES_NETWORK_INPUT | TAKES(PROVENANCE) |
              TAKES(DRAWN) | TAKES_EXPRESSION | TAKES(OUTPUT) | TAKES_RUN,
     .min_operands = 1,
