@@ -8,7 +8,6 @@ sources += files(
   'motifs/recovery.c',
   'motifs/search.c',
   'rule.c',
-  'scenic.c',
   'stable/halves.c',
   'stable/stable.c',
   'scenic.c',
