@@ -22,8 +22,9 @@ else
     install_python_tools -r tests/bench/requirements.txt -r tests/interop/requirements.txt
     # Its other needs, which the benchmark does not use, would hold pandas to an older and slower version.
     build-python/bin/pip install --quiet --disable-pip-version-check --no-deps rustscenic==0.5.1
+    install_arrow
 fi
-build build -Dtests=enabled -Dhdf5=enabled -Dmpi=enabled
+build build -Dtests=enabled -Dhdf5=enabled -Dmpi=enabled "$(arrow_option)"
 top=$PWD
 cd "$here"
 # These two would hold NumPy's own OpenBLAS to older, slower kernels.
