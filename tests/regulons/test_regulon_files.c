@@ -5,8 +5,8 @@
     ",,Enrichment,Enrichment,Enrichment,Enrichment,Enrichment,Enrichment,Enrichment,Enrichment\n"
 #define MOTIF_HEADER                                                                               \
     MOTIF_GROUPS                                                                                   \
-        ",,AUC,NES,MotifSimilarityQvalue,OrthologousIdentity,Annotation,Context,TargetGenes,"      \
-        "RankAtMax\nTF,MotifID,,,,,,,,\n"
+    ",,AUC,NES,MotifSimilarityQvalue,OrthologousIdentity,Annotation,Context,TargetGenes,"          \
+    "RankAtMax\nTF,MotifID,,,,,,,,\n"
 
 static const char MOTIFS[] = MOTIF_HEADER
     "Aa,m1,0.1,3.5,0.0,1.0,direct,\"frozenset({'top50', 'activating', 'db'})\","

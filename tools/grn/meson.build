@@ -83,7 +83,6 @@ command_library = static_library(
   embedded,
   c_args: '-DFEATHER_READER="@0@"'.format(installed_feather_reader),
   c_args: [
-    '-DFEATHER_READER="@0@"'.format(get_option('prefix') / feather_folder / 'grn-feather'),
     '-DHAS_HDF5=@0@'.format(hdf5_dep.found().to_int()),
   ],
   dependencies: command_deps,
