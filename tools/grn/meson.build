@@ -81,8 +81,8 @@ command_library = static_library(
     'words.c',
   ),
   embedded,
-  c_args: '-DFEATHER_READER="@0@"'.format(installed_feather_reader),
   c_args: [
+    '-DFEATHER_READER="@0@"'.format(installed_feather_reader),
     '-DHAS_HDF5=@0@'.format(hdf5_dep.found().to_int()),
   ],
   dependencies: command_deps,
