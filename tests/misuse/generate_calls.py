@@ -125,10 +125,11 @@ BAD = {
     r"const int64_t \* \w+": ["NULL", "(int64_t[]){-1, -1}", "(int64_t[]){INT64_MAX, 0}"],
     r"const double \* \w+": ["NULL", "(double[GENES]){NAN}", "(double[GENES]){HUGE_VAL}"],
     r".*(\*|_fn) \w+": ["NULL"],
-    r"(grn_(?:status|guide_status|start|perturbation|axis|\w+_measure|difference_\w+|\w+_(?:type|kind|source|role))) \w+": [
+    r"(grn_(?:status|guide_status|start|perturbation|axis|\w+_measure|\w+_(?:type|kind|source|role))) \w+": [
         r"(\1)-1",
         r"(\1)99",
     ],
+    r"(grn_difference_\w+) \w+": [r"(\1)-1", r"(\1)99"],
 }
 
 # What a function that cannot fail gives for a bad argument, by its name or else its type.

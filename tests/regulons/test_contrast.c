@@ -108,7 +108,7 @@ END_TEST
 
 START_TEST(a_regulator_that_is_far_more_variable_keeps_its_own_variance)
 {
-    double *values = normals(400 * 6);
+    double *values = normals(400 * INT64_C(6));
     for (int s = 0; s < 6; s++)
         values[s] *= 100;
     const grn_activity *activity = activity_of(400, 6, values, false);
@@ -188,7 +188,7 @@ END_TEST
 
 START_TEST(pairs_are_used_where_only_some_units_have_both)
 {
-    double *values = normals(100 * 10), *donors = normals(100 * 7);
+    double *values = normals(100 * INT64_C(10)), *donors = normals(100 * INT64_C(7));
     static const char units[] = "0011223456", arms[] = "abababaabb";
     for (int i = 0; i < 100 * 10; i++)
         values[i] = 0.1 * values[i] + 10 * donors[i / 10 * 7 + units[i % 10] - '0'] +
@@ -227,7 +227,7 @@ END_TEST
 
 START_TEST(markers_lead_against_the_rest_and_a_control_is_preferred)
 {
-    double *values = normals(3 * 12);
+    double *values = normals(3 * INT64_C(12));
     for (int s = 0; s < 4; s++) {
         values[s] -= 100;
         values[12 + s] += 10;

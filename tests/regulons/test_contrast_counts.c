@@ -35,7 +35,7 @@ static double *draw(const design *study)
 {
     const int64_t samples = study->size * (int64_t)strlen(study->arms);
     double *x = normals(GENES * samples);
-    const double *depths = normals(samples), *of_donors = normals(GENES * 26),
+    const double *depths = normals(samples), *of_donors = normals(GENES * INT64_C(26)),
                  *of_runs = normals(GENES * samples / study->size);
     for (int64_t s = 0; s < samples; s++) {
         const bool treated = study->arms[s / study->size] == 'b';
@@ -149,7 +149,7 @@ START_TEST(an_edge_in_cells_has_the_effect_of_its_formula)
 {
     const design study = {"ab", "aa", 200, .slope_change = -1};
     double *counts = draw(&study), change = 0, noise = 0;
-    memset(counts + (GENES - 1) * 400, 0, 195 * sizeof *counts);
+    memset(counts + (GENES - 1) * INT64_C(400), 0, 195 * sizeof *counts);
     const grn_differences *table = of_edges(dataset_of(&study, counts), NULL);
     for (int arm = 0; arm < 2; arm++) {
         change += (arm ? 1 : -1) * relative_covariance(counts, 200, arm, 0, REGULATORS);
@@ -219,7 +219,7 @@ START_TEST(bulk_edges_compare_fishers_z)
     CONTAINS(logged, "at least six samples on each side");
 
     /* Waves whose correlation is the cosine of their difference in phase. */
-    double *levels = normals(GENES * 60);
+    double *levels = normals(GENES * INT64_C(60));
     for (int s = 0; s < 60; s++) {
         levels[s] = cos(2 * M_PI * s / 30);
         levels[REGULATORS * 60 + s] = cos(2 * M_PI * s / 30 + (s < 30 ? 2 : 0.3));
@@ -233,7 +233,7 @@ END_TEST
 START_TEST(two_outliers_make_no_bulk_edge)
 {
     const design study = {"ab", "ab", .size = 20};
-    double *levels = normals(GENES * 40);
+    double *levels = normals(GENES * INT64_C(40));
     for (int s = 0; s < 2; s++)
         levels[s] = levels[REGULATORS * 40 + s] = 50;
     const grn_differences *table = of_edges(dataset_of(&study, levels), AS_BULK);

@@ -2,6 +2,7 @@
 
 #include "core/poll.h"
 #include "regulons/contrast/edge_tests.h"
+#include "regulons/contrast/layout.h"
 
 /* The members that are measured, of the regulons whose regulator is, in the order of their names.
  * A regulator that is its own member is no edge. */
@@ -44,7 +45,7 @@ grn_status grn_compare_edges(grn_pool *pool, const grn_study_request *request,
     grn_study study;
     grn_tabulation how = {0};
     grn_gene_pair *edges;
-    GRN_TRY(grn_study_init(pool, request, measurement->data, NULL, &study));
+    GRN_TRY(grn_lay_out_study(pool, request, measurement->data, NULL, &study));
     GRN_TRY(grn_pool_hold(&table->object.pool, regulons));
     GRN_TRY(list_edges(pool, regulons, measurement->data->measured, &edges, &how));
     GRN_TRY((study.cells ? grn_prepare_cell_edges

@@ -6,9 +6,9 @@ sources += files(
   'contrast.c',
   'differences.c',
   'edges.c',
+  'layout.c',
   'linear_model.c',
   'regulators.c',
-  'study.c',
   'tabulate.c',
   'units.c',
 )

@@ -5,6 +5,7 @@
 #include "core/poll.h"
 #include "data/views.h"
 #include "regulons/contrast/across_units.h"
+#include "regulons/contrast/layout.h"
 #include "regulons/contrast/tabulate.h"
 #include "stats/measurement.h"
 
@@ -73,7 +74,7 @@ grn_status grn_compare_regulators(grn_pool *pool, const grn_study_request *reque
     int64_t *order;
     bool *scored;
     GRN_TRY(find_scored(pool, activity, &scored));
-    GRN_TRY(grn_study_init(pool, request, activity->data, scored, &study));
+    GRN_TRY(grn_lay_out_study(pool, request, activity->data, scored, &study));
     if (study.cells)
         GRN_TRY(find_depths(pool, activity->data, &study, &depths));
     GRN_TRY(grn_pool_hold(&table->object.pool, activity->columns));

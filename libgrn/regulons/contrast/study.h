@@ -32,11 +32,6 @@ typedef struct grn_study {
     const char *batches; /* the column behind them, if nobody asked for any; or NULL */
 } grn_study;
 
-/* Logs what it chooses. `usable` flags the samples that can take part, and may be NULL for all. */
-GRN_MUST_CHECK grn_status grn_study_init(grn_pool *pool, const grn_study_request *request,
-                                         const grn_dataset *data, const bool *usable,
-                                         grn_study *study);
-
 static inline bool grn_study_has_units(const grn_study *study)
 {
     return study->unit || !study->cells;

@@ -1,4 +1,4 @@
-#include "regulons/contrast/study.h"
+#include "regulons/contrast/layout.h"
 
 #include <math.h>
 
@@ -186,18 +186,19 @@ static grn_status add_batches(grn_pool *pool, const grn_dataset *data, grn_study
     return GRN_OK;
 }
 
-grn_status grn_study_init(grn_pool *pool, const grn_study_request *request, const grn_dataset *data,
-                          const bool *usable, grn_study *study)
+grn_status grn_lay_out_study(grn_pool *pool, const grn_study_request *request,
+                             const grn_dataset *data, const bool *usable, grn_study *study)
 {
     *study = (grn_study){.moderate = request->moderate};
     GRN_TRY(grn_dataset_sample_column(pool, data, request->by, &study->by));
     if (*request->within)
         GRN_TRY(grn_dataset_sample_column(pool, data, request->within, &study->within));
     GRN_TRY(grn_choose_unit(pool, data, request, study));
-    const grn_annotation *const columns[] = {study->by, study->within, study->unit};
-    for (int64_t i = 0; i < GRN_COUNT(columns); i++)
-        if (columns[i])
-            grn_log_ungrouped(data, columns[i]);
+    grn_log_ungrouped(data, study->by);
+    if (study->within)
+        grn_log_ungrouped(data, study->within);
+    if (study->unit)
+        grn_log_ungrouped(data, study->unit);
     GRN_TRY(form_pseudobulks(pool, usable, study));
     GRN_TRY(choose_reference(pool->ctx, request->reference, study));
     if (data->view.covariates)
