@@ -11,6 +11,8 @@ sources += files(
   'derived.c',
   'digest.c',
   'edges.c',
+  'enrichments.c',
+  'embedding.c',
   'entries.c',
   'facts.c',
   'from_arrays.c',

@@ -24,6 +24,7 @@ struct grn_regulons {
     grn_regulon *items; /* one for each name */
     grn_member *members;
     int64_t capacity, member_count, member_capacity;
+    const grn_network *source;                 /* or NULL */
     const struct grn_enrichments *enrichments; /* the motifs that pruning found, or NULL */
 };
 
@@ -40,6 +41,11 @@ GRN_MUST_CHECK grn_status grn_regulons_add(grn_regulons *regulons, const char *g
 /* Puts each regulon's members in order of falling size of weight, and then by name. A gene that is
  * repeated keeps its largest. Call it once, when all are added. */
 GRN_MUST_CHECK grn_status grn_regulons_finish(grn_regulons *regulons);
+
+bool grn_has_stabilities(const grn_regulons *regulons);
+
+/* How many of a regulon's members have weights of this sign. */
+int64_t grn_count_of_sign(const grn_regulons *regulons, int64_t regulon, int8_t sign);
 
 static inline const grn_member *grn_members_of(const grn_regulons *regulons, int64_t regulon)
 {

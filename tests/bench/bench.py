@@ -14,6 +14,7 @@ import peer
 from activity_jobs import bench_activity, bench_large_activity
 from harness import Setup, report, seconds
 from library import Library
+from motif_jobs import bench_modules, bench_pruning
 from pairwise_jobs import bench_aracne, bench_estimators, bench_keller
 from perceptron_jobs import bench_regnann
 from reading_jobs import bench_reading
@@ -134,6 +135,8 @@ JOBS = {
     "reading": bench_reading,
     "writing": bench_writing,
     "combining": bench_combining,
+    "modules": bench_modules,
+    "pruning": bench_pruning,
     "regnann": bench_regnann,
     "estimators": bench_estimators,
     "activity": bench_activity,

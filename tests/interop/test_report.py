@@ -63,7 +63,7 @@ class ReportTest(CommandTest):
         return mock.patch.dict(os.environ, PATH=str(self.folder / "bin"))
 
 
-class Page(ReportTest):
+class BrowserTest(ReportTest):
     @classmethod
     def setUpClass(cls):
         options = webdriver.ChromeOptions()
@@ -110,6 +110,8 @@ class Page(ReportTest):
         values = (float(text.replace(",", "")) for text in self.texts(f"{section} dd"))
         return dict(zip(self.texts(f"{section} dt"), values, strict=True))
 
+
+class Page(BrowserTest):
     def simulate(self):
         self.grn("simulate --set genes=30 --set links=2 -o sim")
         self.grn("infer --method mcz -o net.tsv sim")
@@ -118,12 +120,7 @@ class Page(ReportTest):
     def test_it_shows_what_the_network_holds(self):
         edges = self.simulate()
         self.open("--top 40 net.tsv")
-        signs = Counter(edge[3] for edge in edges)
-        summary = self.figures("#summary")
-        self.assertEqual(
-            [summary[name] for name in ("Targets", "Edges", "Activating", "Repressing")],
-            [30, len(edges), signs["+"], signs["-"]],
-        )
+        self.assertEqual(self.figures("#summary"), {"Regulators": 30, "Targets": 30, "Pairs ranked": len(edges)})
         self.assertEqual(self.pairs(), [(edge[0], edge[1]) for edge in edges[:15]])
         for kind, sign in (("positive", "+"), ("negative", "-")):
             drawn = [tip.split(":")[0] for tip in self.texts(f".network .edge.{kind} title")]
@@ -133,6 +130,28 @@ class Page(ReportTest):
         self.assertEqual(sum(int(tip.split()[0]) for tip in self.texts("#scores rect")), len(edges))
         self.assertEqual(self.texts("#accuracy, #screen, .absent"), [])
         self.assertNotIn("Gold", self.texts("#edges th"))
+
+    def test_the_headline_counts_only_the_edges_that_pass_their_cut(self):
+        edges = ["a b 9 + 0.01", "a c 8 - 0.1", "d e 7 + 0.2"]
+        self.write("net.tsv", "\n".join(["regulator target score sign fdr", *edges]).replace(" ", "\t"))
+        self.open("net.tsv")
+        self.assertEqual(list(self.figures("#summary").values()), [1, 2, 2, 1, 1, 0])
+        self.assertIn("2 edges pass a false discovery rate (FDR) of 0.1, of 3", self.find(".headline").text)
+        self.assertEqual(self.column(6), ["0.01", "0.1", "0.2"])
+        self.open("small.tsv")
+        self.assertEqual(list(self.figures("#summary").values()), [2, 2, 3, 2, 1, 0])
+
+    def test_a_prior_has_its_recovery(self):
+        self.grn("simulate --generator cells --set genes=150 --set regulators=10 --set cells=50 -o sim")
+        self.grn("infer --prior sim/gold.tsv --provenance made.json -o net.tsv sim")
+        made = json.loads((self.folder / "made.json").read_text())
+        (known,) = made["known"]
+        self.open("--provenance made.json net.tsv")
+        ratios = [f"{known['recovery'][key]:.1f}\u00d7" for key in ("expression", "structure", "degrees")]
+        self.assertEqual(self.texts("#prior td"), [str(known["edges"]), f"about {known['active']:.0f}", *ratios])
+        self.write("made.json", json.dumps({"known": [known | {"trust": 0.1, "group": "<b>"}]}))
+        self.open("--provenance made.json net.tsv")
+        self.assertIn("than decoys have in <b>", self.find("#prior .notice").text)
 
     def test_the_table_searches_sorts_and_turns_pages(self):
         pairs = [(edge[0], edge[1]) for edge in self.simulate()]
@@ -280,7 +299,7 @@ class Page(ReportTest):
                 self.open("small.tsv")
                 self.assertIn(cause, self.find("#drawing .notice").text)
                 self.assertEqual(
-                    (self.texts(".network"), self.column(5)), ([], ["unknown", "\u2212 represses", "unknown"])
+                    (self.texts(".network"), self.column(5)), ([], ["+ activates", "\u2212 represses", "+ activates"])
                 )
 
     def test_a_network_with_no_edges(self):

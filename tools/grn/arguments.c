@@ -14,7 +14,12 @@ const flag_spec FLAGS[FLAG_COUNT] = {
     [FLAG_METHODS] = {"method", "NAME,...", .help = "the rankers", .list = grn_ranker_list},
     [FLAG_ESTIMATOR] = {"method", "NAME", .help = "how activity is estimated", .initial = "ulm",
                         .list = grn_estimator_list},
+    [FLAG_ACTIVITY] = {"activity", "NAME", .help = "how to estimate activity", .initial = "ulm",
+                       .list = grn_estimator_list},
     [FLAG_RULE] = {"rule", "NAME", .help = "how to combine", .list = grn_combiner_list},
+    [FLAG_REGULON_RULE] = {"rule", "NAME",
+                           .help = "how to choose regulons; stable, or with --motifs scenic",
+                           .list = grn_regulon_rule_list},
     [FLAG_GENERATOR] = {"generator", "NAME", .help = "the model that makes the data",
                         .initial = "kinetic", .list = grn_simulator_list},
     [FLAG_SET] = {"set", "OPTION=VALUE",
@@ -24,6 +29,11 @@ const flag_spec FLAGS[FLAG_COUNT] = {
                            .help = "which challenge's way of scoring (default dream4)"},
     [FLAG_NETWORK] = {"network", "FILE", .help = "simulate this network instead of a random one"},
     [FLAG_REGULONS] = {"network", "FILE", .help = "the regulons, or any network"},
+    [FLAG_REGULON_FILE] = {"regulons", "FILE", .help = "these regulons instead of the network's"},
+    [FLAG_MOTIFS] = {"motifs", "FILE",
+                     .help = "prune by this cisTarget database of rankings; may be repeated"},
+    [FLAG_ANNOTATIONS] = {"annotations", "FILE",
+                          .help = "the table that links those motifs to regulators"},
     [FLAG_REGULATORS] = {"regulators", "FILE", .help = "only these genes are regulators"},
     [FLAG_TARGETS] = {"targets", "FILE", .help = "only these genes are targets"},
     [FLAG_SAMPLES] = {"samples", "FILE",
@@ -140,6 +150,9 @@ const flag_spec FLAGS[FLAG_COUNT] = {
     [FLAG_ALL_EDGES] = {"all-edges", NULL,
                         .help =
                             "keep every edge of auto or direct-effects, even past 5 million pairs"},
+    [FLAG_UNCUT] =
+        {"all-edges", NULL,
+         .help = "take every edge of a network that has an fdr, and not its stable regulons"},
     [FLAG_CHECKPOINT] = {"checkpoint", "FOLDER",
                          .help = "keep finished work here, and resume from it"},
     [FLAG_SHARD] = {"shard", "I/N", .help = "do part I of N, from 1, and write it for grn merge"},
@@ -147,6 +160,9 @@ const flag_spec FLAGS[FLAG_COUNT] = {
     [FLAG_FORMAT] = {"format", "NAME",
                      .help = "the kind of file to write; by default what -o ends in, or else tsv",
                      .list = grn_network_format_list},
+    [FLAG_REGULON_FORMAT] = {"format", "NAME",
+                             .help = "the kind of file to write; by default what -o ends in",
+                             .list = grn_regulons_format_list},
     [FLAG_TOP] = {"top", "N", .help = "keep the best N edges"},
     [FLAG_DRAWN] = {"top", "N", .help = "draw the best N edges", .initial = "100"},
     [FLAG_OUTPUT] = {"output", "PATH", .help = "where to write", .letter = 'o'},
@@ -218,6 +234,8 @@ static void take_flag(invocation *call, flag which, char *argument)
         add_word(which == FLAG_WHERE ? &call->conditions : &call->covariates, argument);
     if (which == FLAG_PRIOR)
         add_word(&call->priors, argument);
+    if (which == FLAG_MOTIFS)
+        add_word(&call->databases, argument);
     if (which != FLAG_SET)
         return;
     char *equals = strchr(argument, '=');

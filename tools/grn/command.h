@@ -16,13 +16,18 @@ typedef enum {
     FLAG_METHOD,
     FLAG_METHODS,
     FLAG_ESTIMATOR,
+    FLAG_ACTIVITY,
     FLAG_RULE,
+    FLAG_REGULON_RULE,
     FLAG_GENERATOR,
     FLAG_SET,
     FLAG_GOLD,
     FLAG_SCORING_RULE,
     FLAG_NETWORK,
     FLAG_REGULONS,
+    FLAG_REGULON_FILE,
+    FLAG_MOTIFS,
+    FLAG_ANNOTATIONS,
     FLAG_REGULATORS,
     FLAG_TARGETS,
     FLAG_SAMPLES,
@@ -88,10 +93,12 @@ typedef enum {
     FLAG_TOP_PER_TARGET,
     FLAG_TOP_PER_REGULATOR,
     FLAG_ALL_EDGES,
+    FLAG_UNCUT,
     FLAG_CHECKPOINT,
     FLAG_SHARD,
     FLAG_DRY_RUN,
     FLAG_FORMAT,
+    FLAG_REGULON_FORMAT,
     FLAG_TOP,
     FLAG_DRAWN,
     FLAG_OUTPUT,
@@ -138,6 +145,8 @@ extern const flag_spec FLAGS[FLAG_COUNT];
 #define TAKES_SCORER_OPTIONS                                                                       \
     (TAKES(SCORING_RULE) | TAKES(UNDIRECTED) | TAKES(ALL_PAIRS) | TAKES(THRESHOLD))
 #define TAKES_SCORING (TAKES_SCORER_OPTIONS | TAKES(GOLD) | TAKES(EXCLUDE))
+#define TAKES_MOTIFS (TAKES(MOTIFS) | TAKES(ANNOTATIONS))
+#define TAKES_DESIGN (TAKES(BY) | TAKES(UNIT) | TAKES(WITHIN) | TAKES(REFERENCE))
 #define TAKES_RUN (TAKES(SEED) | TAKES(THREADS) | TAKES(MEMORY))
 #define TAKES_NETWORK_OUTPUT (TAKES(FORMAT) | TAKES(TOP) | TAKES(OUTPUT))
 
@@ -161,13 +170,10 @@ typedef struct {
     word_list (*operand_words)(void); /* NULL if the operands are files */
     void (*run)(const invocation *call);
 } subcommand;
-
-extern const subcommand contrast_command;
 extern const subcommand infer_command, score_command, combine_command, predict_command,
     simulate_command, methods_command, devices_command, compare_command, filter_command,
-    prepare_command, report_command, help_command, inspect_command, merge_command;
-
-extern const subcommand activity_command;
+    prepare_command, report_command, help_command, inspect_command, merge_command, analyse_command,
+    regulons_command, activity_command, contrast_command;
 
 /* main.c */
 extern const subcommand *const COMMANDS[]; /* ends with NULL */
@@ -185,6 +191,7 @@ struct invocation {
     setting *settings;              /* from --set */
     int setting_count;
     word_list conditions, covariates, priors; /* each --where, --adjust and --prior */
+    word_list databases;                      /* each --motifs */
     const char *const *operands;
     int operand_count;
 };
@@ -247,6 +254,7 @@ void check(grn_status status);
 _Noreturn void fail(int exit_code, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void skip_repeated_messages(void); /* of the library, where several steps read the same data */
+void print_logged(const invocation *call, grn_log_level level, const char *message);
 double seconds_now(void);
 _Noreturn void finish(int exit_code);
 void own(void *resource, void (*release)(void *));
@@ -277,6 +285,7 @@ DEFINE_OWN(grouping)
 DEFINE_OWN(job)
 DEFINE_OWN(model)
 DEFINE_OWN(network)
+DEFINE_OWN(pruner)
 DEFINE_OWN(ranker)
 DEFINE_OWN(reader)
 DEFINE_OWN(regulon_rule)
@@ -287,6 +296,8 @@ DEFINE_OWN(simulator)
 
 /* input.c. The dataset is as every flag but --by leaves it. Without --by, the groups are NULL. */
 grn_dataset *read_dataset(const invocation *call);
+grn_dataset *read_dataset_at(const invocation *call, const char *path);
+bool has_perturbations(const grn_dataset *data);
 const grn_grouping *read_groups(const invocation *call, const grn_dataset *data);
 grn_dataset *view_group(const grn_grouping *groups, int64_t group);
 
@@ -305,10 +316,13 @@ const char *table_field(const char *text);
 
 /* steps.c: steps that several subcommands take. */
 void pass_flags(const invocation *call, flag_set flags, grn_options *options);
+bool has_option(const grn_options *options, const char *name);
 void apply_settings(const invocation *call, grn_options *options);
 bool is_for_screens(const char *method);
 grn_ranker *make_ranker(const invocation *call, bool needs_model);
 grn_job *make_job(const invocation *call, const grn_ranker *ranker, const grn_dataset *data);
+void limit_by_default(const invocation *call, const grn_ranker *ranker, const grn_dataset *data,
+                      grn_job *job);
 grn_result *run_job(grn_job *job);
 const char *megabytes(int64_t bytes);
 
@@ -327,6 +341,19 @@ grn_estimator *make_estimator(const invocation *call, flag which);
 const grn_activity *run_estimator(const grn_estimator *estimator, const grn_regulons *regulons,
                                   const grn_dataset *data);
 
+/* report/report.c. Writes the page of what was found. */
+typedef struct {
+    const char *input; /* the path of the expression data */
+    const grn_network *network;
+    const char *provenance; /* JSON, or NULL */
+    const grn_regulons *regulons;
+    const grn_activity *activity;              /* of those regulons */
+    const char *columns[2];                    /* that group its samples; either may be NULL */
+    const grn_differences *regulators, *edges; /* either may be NULL */
+} findings;
+
+void write_findings_report(const invocation *call, const findings *found, const char *path);
+
 /* side_inputs.c. The genes of `data` or `other`, either of which may be NULL, show which columns
  * are meant. */
 grn_network *read_network(const invocation *call, const char *path, const grn_dataset *data,
@@ -335,12 +362,35 @@ const grn_regulons *read_regulons(const invocation *call, const grn_dataset *dat
 const grn_gene_list *read_gene_list(const invocation *call, flag which, const grn_dataset *data,
                                     const grn_network *other);
 
+/* regulons.c. make_pruner() checks the flags of TAKES_MOTIFS, and takes each --set that is the
+ * pruner's; without --motifs it gives NULL. prune() reads the files, and so is called once; given
+ * NULL, it gives the modules back. */
+grn_pruner *new_pruner(grn_context *ctx);
+grn_pruner *make_pruner(const invocation *call);
+const grn_regulons *prune(const invocation *call, grn_pruner *pruner, const grn_regulons *modules);
+
+/* The rule that --rule names or --motifs implies, with each --set that is not the pruner's. */
+const char *regulon_rule_of(const invocation *call);
+grn_regulon_rule *make_regulon_rule(const invocation *call);
+const grn_regulons *run_regulon_rule(const grn_regulon_rule *rule, const grn_network *network,
+                                     const grn_dataset *data);
+
+/* The default rule's regulons of a network that has an fdr; NULL for any other, or with
+ * --all-edges. */
+const grn_regulons *cut_by_default(const invocation *call, const grn_network *network,
+                                   const grn_dataset *data);
+int64_t find_fdr_column(const grn_network *network); /* or -1 */
+
 /* outputs.c. Call the checks before the work starts. */
 void check_outputs(const invocation *call);
+void protect_named_inputs(const invocation *call);
+void check_folder(const invocation *call, const char *folder);
 void check_new_project(const invocation *call, const char *folder);
 void check_file_in_folder(const invocation *call, flag folder, const char *path);
 void check_time_files(const invocation *call);
 void protect(const invocation *call, const char *input);
+void make_folder(const char *folder);      /* unless it is there */
+word_list list_folder(const char *folder); /* no names if it cannot be read */
 char *path_in(const char *folder, const char *name);
 void write_table(const invocation *call, const char *path, word_list cells, int64_t width);
 void write_network_to(const invocation *call, const grn_network *network, const char *path);

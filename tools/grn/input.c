@@ -1,10 +1,8 @@
 /* Reads the expression data that a subcommand names, and takes the part of it that is wanted. */
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "command.h"
 #include "guard.h"
@@ -79,9 +77,12 @@ static bool does_best_on_counts(const char *method)
            strcasecmp(method, "factor") == 0;
 }
 
-/* NULL if the subcommand names none. */
+/* NULL if the subcommand names none. The default regulons are chosen on the data as auto read them.
+ */
 static const char *methods_of(const invocation *call)
 {
+    if (call->command == &regulons_command)
+        return strcasecmp(regulon_rule_of(call), "stable") == 0 ? "auto" : NULL;
     return takes(call->command, FLAG_METHOD) ? value_of(call, FLAG_METHOD)
                                              : call->values[FLAG_METHODS];
 }
@@ -191,7 +192,7 @@ static word_list controls_of(const invocation *call, const grn_dataset *data, wo
     return own;
 }
 
-static bool has_perturbations(const grn_dataset *data)
+bool has_perturbations(const grn_dataset *data)
 {
     return grn_dataset_kind_count(data, GRN_SAMPLE_KNOCKOUT) ||
            grn_dataset_kind_count(data, GRN_SAMPLE_KNOCKDOWN) ||
@@ -224,7 +225,7 @@ static void perturb(const invocation *call, chain *data)
              flag_name(guides ? FLAG_GUIDE_COLUMN : FLAG_CONTROL));
 }
 
-grn_dataset *read_dataset(const invocation *call)
+grn_dataset *read_dataset_at(const invocation *call, const char *path)
 {
     const condition *conditions = parse_conditions(call->conditions);
     grn_reader *reader;
@@ -237,7 +238,7 @@ grn_dataset *read_dataset(const invocation *call)
         pass_flags(call, TAKES(CONTROL) | TAKES(GUIDE_COLUMN), grn_reader_options(reader));
     if (prefers_counts(call))
         check(grn_options_set_text(grn_reader_options(reader), "prefer-counts", "true"));
-    advance(data, read_guarded(reader, call->operands[0], &data->next));
+    advance(data, read_guarded(reader, path, &data->next));
     for (int64_t i = 0; grn_dataset_source(data->latest, i); i++)
         protect(call, grn_dataset_source(data->latest, i));
 
@@ -260,6 +261,11 @@ grn_dataset *read_dataset(const invocation *call)
     if (call->values[FLAG_ADJUST])
         adjust(call, data);
     return data->latest;
+}
+
+grn_dataset *read_dataset(const invocation *call)
+{
+    return read_dataset_at(call, call->operands[0]);
 }
 
 const grn_grouping *read_groups(const invocation *call, const grn_dataset *data)
@@ -312,8 +318,7 @@ const char *group_file_name(const char *group)
 
 const char *group_folder(const char *parent, const char *group)
 {
-    if (mkdir(parent, 0777) != 0 && errno != EEXIST)
-        fail(EXIT_FAILURE, "cannot make the folder %s: %s", parent, strerror(errno));
+    make_folder(parent);
     return path_in(parent, group_file_name(group));
 }
 

@@ -5,8 +5,10 @@
 #include "command.h"
 
 const subcommand *const COMMANDS[] = {
+    &analyse_command,
     &infer_command,
     &inspect_command,
+    &regulons_command,
     &activity_command,
     &contrast_command,
     &score_command,
