@@ -101,7 +101,25 @@ foreach path : suites
   )
 endforeach
 
-foreach name : ['test_accuracy', 'test_activity', 'test_address_space', 'test_analyse', 'test_column_options', 'test_command', 'test_contrast_command', 'test_findings', 'test_help', 'test_long_runs', 'test_output_files', 'test_prior_inputs', 'test_regulons', 'test_screen_inputs', 'test_screen_runs', 'test_views']
+command_suites = [
+  'test_accuracy',
+  'test_activity',
+  'test_address_space',
+  'test_analyse',
+  'test_column_options',
+  'test_command',
+  'test_contrast_command',
+  'test_findings',
+  'test_help',
+  'test_long_runs',
+  'test_output_files',
+  'test_prior_inputs',
+  'test_regulons',
+  'test_screen_inputs',
+  'test_screen_runs',
+  'test_views',
+]
+foreach name : command_suites
   test(
     name,
     find_program('python3'),

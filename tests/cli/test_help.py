@@ -49,6 +49,10 @@ class Help(Described):
         for name in ("expression.tsv", "samples.tsv", "gold.tsv"):
             shutil.copy(self.folder / "experiment" / name, self.folder)
         self.grn("infer -o net.tsv experiment")
+        self.grn(
+            "simulate --generator cells --set genes=200 --set regulators=10 --set counts=5 --set cells=60 -o study"
+        )
+        self.grn("infer -o cells.tsv study")
         for method in ("mcz", "tlclr"):
             self.grn(f"infer --method {method} -o {method}.tsv experiment")
         self.grn("infer --method boosting --shard 2/2 -o 2.shard experiment")

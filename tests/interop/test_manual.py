@@ -20,15 +20,18 @@ def blocks(page, language):
 
 
 class Manual(CommandTest):
-    def test_the_tutorial_runs_and_prints_what_it_shows(self):
-        done = subprocess.run(
-            ["bash", "-euo", "pipefail", "-c", blocks("tutorial.md", "sh")],
-            cwd=self.folder,
+    def shell(self, script, folder):
+        return subprocess.run(
+            ["bash", "-euo", "pipefail", "-c", script],
+            cwd=folder,
             env=os.environ | {"PATH": f"{Path(GRN).parent}:{os.environ['PATH']}"},
             capture_output=True,
             text=True,
             check=False,
         )
+
+    def test_the_tutorial_runs_and_prints_what_it_shows(self):
+        done = self.shell(blocks("tutorial.md", "sh"), self.folder)
         self.assertEqual(done.returncode, 0, done.stderr)
         for line in blocks("tutorial.md", "text").splitlines():
             self.assertIn(line, done.stdout.splitlines())
@@ -43,6 +46,13 @@ class Manual(CommandTest):
         for line in blocks("screens.md", "sh").splitlines():
             self.grn(line.removeprefix("grn "))
         self.assertIn("efficiency", (self.folder / "report.html").read_text())
+
+    def test_the_commands_from_counts_to_findings_run(self):
+        for page in ("analyse", "regulons", "motifs", "activity", "contrasts", "report"):
+            with self.subTest(page):
+                (self.folder / page).mkdir()
+                done = self.shell(blocks(f"{page}.md", "sh"), self.folder / page)
+                self.assertEqual(done.returncode, 0, done.stderr)
 
     def test_the_api_reference_is_current_and_whole(self):
         page = (TOP / "docs/api.md").read_text()
