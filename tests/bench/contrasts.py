@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 Reals = NDArray[np.float64]
 RATE, REGULATORS, TARGETS, PLANTED = 0.1, 50, 10, 10
 GENES = REGULATORS * (1 + TARGETS)
+NAMES = [f"G{gene}" for gene in range(GENES)]
 
 
 @dataclass(frozen=True)
@@ -157,11 +158,22 @@ def show(name: str, runs: list[list[float]]) -> None:
     print(f"| {name} |", " | ".join("NA" if np.isnan(mean) else f"{mean:.2f}" for mean in means), "|", flush=True)
 
 
-def simulations(grn: Library, scratch: Path, designs: dict[str, Design], runs: int, seed: int) -> None:
-    genes = [f"G{gene}" for gene in range(GENES)]
+def tester_of_simulations(grn: Library, scratch: Path) -> Tester:
     edges = [f"G{i // TARGETS}\tG{REGULATORS + i}\t1\t{'+-'[i % 2]}\n" for i in range(REGULATORS * TARGETS)]
     (scratch / "network.tsv").write_text("regulator\ttarget\tscore\tsign\n" + "".join(edges))
-    tester = Tester(grn, scratch, scratch / "network.tsv")
+    return Tester(grn, scratch, scratch / "network.tsv")
+
+
+def null_only(grn: Library, scratch: Path, name: str, runs: int, draw: np.random.Generator) -> None:
+    tester, rows = tester_of_simulations(grn, scratch), []
+    for _ in range(runs):
+        counts, sheet = simulate(draw, (DESIGNS | HELD_OUT)[name], "none")
+        rows.append([any_found(table) for table in tester.run(counts, NAMES, sheet)[:2]])
+    show(name, rows)
+
+
+def simulations(grn: Library, scratch: Path, designs: dict[str, Design], runs: int, seed: int) -> None:
+    tester = tester_of_simulations(grn, scratch)
     print("| design | null: cells | regulators | edges | levels: edges | regulators: false | found |", end=" ")
     print("edges: false | found |")
     for name, design in designs.items():
@@ -170,14 +182,14 @@ def simulations(grn: Library, scratch: Path, designs: dict[str, Design], runs: i
             tables = {}
             for change in "none", "levels", "regulators", "edges":
                 counts, sheet = simulate(draw, design, change)
-                tables[change] = tester.run(counts, genes, sheet)
+                tables[change] = tester.run(counts, NAMES, sheet)
             regulators, rewired = tables["regulators"][0], tables["edges"][1]
             rows.append(
                 [
                     float(tables["none"][2].min() <= RATE) if design.cells else np.nan,
                     *map(any_found, (tables["none"][0], tables["none"][1], tables["levels"][1])),
-                    *false_and_found(regulators, regulators.regulator.isin(genes[:PLANTED]), PLANTED),
-                    *false_and_found(rewired, rewired.target.isin(genes[REGULATORS::TARGETS]), REGULATORS),
+                    *false_and_found(regulators, regulators.regulator.isin(NAMES[:PLANTED]), PLANTED),
+                    *false_and_found(rewired, rewired.target.isin(NAMES[REGULATORS::TARGETS]), REGULATORS),
                 ]
             )
         show(name, rows)
@@ -232,8 +244,9 @@ def speed(grn: Library, scratch: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
-    parser.add_argument("part", choices=["simulated", "held-out", "tumours", "blood", "speed"])
+    parser.add_argument("part", choices=["simulated", "held-out", "null", "tumours", "blood", "speed"])
     parser.add_argument("--data", type=Path, help="the folder with bladder, pbmc and collectri.csv.gz")
+    parser.add_argument("--design", choices=list(DESIGNS | HELD_OUT), default="3 + 3", help="for null")
     parser.add_argument("--runs", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
@@ -242,6 +255,8 @@ def main() -> None:
         if options.part in ("simulated", "held-out"):
             designs = DESIGNS if options.part == "simulated" else HELD_OUT
             simulations(grn, Path(name), designs, options.runs, options.seed)
+        elif options.part == "null":
+            null_only(grn, Path(name), options.design, options.runs, draw)
         elif options.part == "speed":
             speed(grn, Path(name))
         elif not options.data:
