@@ -19,7 +19,8 @@ typedef enum {
     GRN_STREAM_TREES,
     GRN_STREAM_SAMPLER,
     GRN_STREAM_FACTORS,
-    GRN_STREAM_NULL
+    GRN_STREAM_NULL,
+    GRN_STREAM_THINNING
 } grn_stream_use;
 
 typedef struct grn_random {

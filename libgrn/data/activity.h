@@ -10,9 +10,11 @@
 struct grn_activity {
     grn_object object;
     const char *method;
+    const grn_estimator *estimator; /* a copy of the one that gave it */
     const grn_regulons *regulons;
     const grn_dataset *data; /* as it was given, with every sample */
     bool cells;              /* whether its samples look like single cells */
+    double *depths;          /* by sample that was scored, if the values are counts; or NULL */
     const grn_names *columns;
     int64_t *regulon_of, *measured; /* by column: its regulon, and how many members were used */
     double *values;                 /* [column][sample] */

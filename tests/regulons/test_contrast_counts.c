@@ -18,6 +18,7 @@ typedef struct {
     double log_mean, variation; /* the second is between donors */
     double shift, slope_change; /* of what is planted */
     bool raised; /* the treated are twice as deep, and a third of their genes higher */
+    bool deeper; /* they are three times as deep, and in all cells the raised targets are higher */
 } design;
 
 static const grn_regulons *all_regulons(void)
@@ -56,6 +57,7 @@ static double *draw(const design *study)
                         0.3 * x[g * samples + s];
             }
             level += treated && study->raised ? log(g % 3 ? 2 : 8) : 0;
+            level += study->deeper ? treated * log(3) + (e >= 0 && e % 2 == 0) : 0;
             x[g * samples + s] = draw_poisson(exp(study->log_mean + 0.3 * depths[s] + level));
         }
     }
@@ -204,8 +206,26 @@ START_TEST(a_change_of_level_or_depth_is_no_change_of_edge)
     const grn_dataset *data = dataset_of(&cells, draw(&cells));
     EQUAL(discoveries(of_edges(data, NULL)), 0);
     EQUAL(discoveries(of_edges(dataset_of(&bulk, draw(&bulk)), AS_BULK)), 0);
-    of_regulators(activity_in(data), NULL);
+    of_regulators(activity_in(data), LIST("thin", "false"));
     CONTAINS(logged, "b against a: the cells of one side detect many more genes");
+}
+END_TEST
+
+START_TEST(a_deeper_group_is_thinned_and_shows_only_what_was_planted)
+{
+    for (int planted = 0; planted < 2; planted++) {
+        const design study = {"aaaabbbb",    "abcdefgh", 300, -1, .shift = planted * 0.4,
+                              .deeper = true};
+        const grn_activity *activity = activity_in(dataset_of(&study, draw(&study)));
+        const grn_differences *table = of_regulators(activity, NULL);
+        EXPECT(planted ? discoveries(table) >= PLANTED : discoveries(table) == 0);
+        for (int row = 0; planted && row < PLANTED; row++)
+            EXPECT(strtol(LABEL(table, row, REGULATOR) + 1, NULL, 10) <= PLANTED);
+        if (!planted) {
+            CONTAINS(logged, "keep as few as 3");
+            EXPECT(discoveries(of_regulators(activity, LIST("thin", "false"))) > PLANTED);
+        }
+    }
 }
 END_TEST
 
@@ -275,6 +295,7 @@ END_TEST
 SUITE(rewired_edges_lead_in_cells_however_they_are_given,
       an_edge_in_cells_has_the_effect_of_its_formula,
       a_donor_that_lacks_a_gene_is_left_out_of_its_edge, covariates_of_cells_are_removed_from_edges,
-      a_change_of_level_or_depth_is_no_change_of_edge, bulk_edges_compare_fishers_z,
+      a_change_of_level_or_depth_is_no_change_of_edge,
+      a_deeper_group_is_thinned_and_shows_only_what_was_planted, bulk_edges_compare_fishers_z,
       two_outliers_make_no_bulk_edge,
       UNLESS_SANITIZED(shuffled_donors_give_few_discoveries_where_cells_would_give_many))

@@ -35,29 +35,19 @@ static invocation call_for(const invocation *call, step wanted)
     return own;
 }
 
-typedef struct {
-    const invocation *call;
-    json_t *said; /* the keys are the messages so far */
-    json_t *notes, *warnings;
-} listener;
-
-/* Every step measures the data again, and would say the same of them. */
-static void say_once(void *user, grn_log_level level, const char *message)
+static void record_message(void *record, grn_log_level level, const char *message)
 {
-    const listener *heard = user;
-    if (json_object_get(heard->said, message))
-        return;
-    if (json_object_set_new_nocheck(heard->said, message, json_true()) == 0)
-        append(level == GRN_LOG_NOTE ? heard->notes : heard->warnings, any_text(message));
-    print_logged(heard->call, level, message);
+    if (print_logged(level, message))
+        append(json_object_get(record, level == GRN_LOG_NOTE ? "notes" : "warnings"),
+               any_text(message));
 }
 
-static void listen(const invocation *call, json_t *record)
+static void record_messages(grn_context *ctx, json_t *record)
 {
-    listener *heard = allocate(1, sizeof *heard);
-    *heard = (listener){call, own_json(json_object()), put(record, "notes", json_array()),
-                        put(record, "warnings", json_array())};
-    grn_context_set_log(call->ctx, say_once, heard);
+    put(record, "notes", json_array());
+    put(record, "warnings", json_array());
+    skip_repeated_messages();
+    grn_context_set_log(ctx, record_message, record);
 }
 
 static void record_step(json_t *record, const char *name, const char *method,
@@ -85,7 +75,7 @@ static void choose_groups(invocation *call, const grn_dataset *data)
         if (values[which] && !values[FLAG_BY])
             fail(EXIT_USAGE, "--%s needs --by", flag_name(which));
     print_logged(
-        call, GRN_LOG_NOTE,
+        GRN_LOG_NOTE,
         !values[FLAG_BY] ? "no annotation evidently gives groups; --by names one"
         : values[FLAG_WITHIN]
             ? text_of("the groups of %s are compared within each %s; --by overrides this",
@@ -154,7 +144,7 @@ static void run(const invocation *given)
     json_t *record = own_json(json_object());
     apply_settings(&activity_call, grn_estimator_options(estimator));
     check_analysis_folder(&call);
-    listen(given, record);
+    record_messages(call.ctx, record);
 
     grn_dataset *data = read_dataset(&call);
     check_analysis_inputs(&call);
@@ -198,10 +188,9 @@ static void run(const invocation *given)
         grn_context_write_text(call.ctx, analysis_path(&call, FILE_PROVENANCE), found.provenance));
     write_findings_report(&call, &found, analysis_path(&call, FILE_REPORT));
     close_analysis_folder(&call);
-    print_logged(&call, GRN_LOG_NOTE,
-                 text_of("%lld regulons were scored; open %s",
-                         (long long)grn_activity_column_count(found.activity),
-                         analysis_path(&call, FILE_REPORT)));
+    print_logged(GRN_LOG_NOTE, text_of("%lld regulons were scored; open %s",
+                                       (long long)grn_activity_column_count(found.activity),
+                                       analysis_path(&call, FILE_REPORT)));
 }
 
 const subcommand analyse_command = {

@@ -254,7 +254,7 @@ void check(grn_status status);
 _Noreturn void fail(int exit_code, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void skip_repeated_messages(void); /* of the library, where several steps read the same data */
-void print_logged(const invocation *call, grn_log_level level, const char *message);
+bool print_logged(grn_log_level level, const char *message); /* false for a skipped repeat */
 double seconds_now(void);
 _Noreturn void finish(int exit_code);
 void own(void *resource, void (*release)(void *));

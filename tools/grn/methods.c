@@ -82,6 +82,18 @@ static void describe_pruner(grn_context *ctx, const char *name)
     print_options(grn_pruner_options(new_pruner(ctx)));
 }
 
+static const char *contrast_list(int64_t index)
+{
+    return index == 0 ? "contrast" : NULL;
+}
+
+static void describe_contrast(grn_context *ctx, const char *name)
+{
+    (void)name;
+    printf("Tests of regulators and edges between groups, across donors or replicates.\n");
+    print_options(grn_contrast_options(make_contrast(&(invocation){.ctx = ctx})));
+}
+
 static void describe_preparation(grn_context *ctx, const char *name)
 {
     (void)ctx;
@@ -97,9 +109,10 @@ static const struct {
 } FAMILIES[] = {
     {"Rankers (grn infer --method)", grn_ranker_list, describe_ranker},
     {"Combiners (grn combine --rule)", grn_combiner_list, describe_combiner},
-    {"Estimators (grn activity --method)", grn_estimator_list, describe_estimator},
     {"Regulon rules (grn regulons --rule)", grn_regulon_rule_list, describe_regulon_rule},
     {"Pruning (grn regulons --motifs)", pruner_list, describe_pruner},
+    {"Estimators (grn activity --method)", grn_estimator_list, describe_estimator},
+    {"Contrasts (grn contrast)", contrast_list, describe_contrast},
     {"Generators (grn simulate --generator)", grn_simulator_list, describe_generator},
     {"Preparations (--prepare)", grn_preparation_list, describe_preparation},
 };

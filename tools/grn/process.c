@@ -157,7 +157,7 @@ static void catch_signals(void)
     (void)signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error like a full disk */
 }
 
-static bool skips_repeats;
+static bool quiet, skips_repeats;
 
 void skip_repeated_messages(void)
 {
@@ -173,25 +173,23 @@ static bool is_new(const char *message)
     return !skips_repeats || said.count > before;
 }
 
-static void print_warning(void *user, grn_log_level level, const char *message)
+bool print_logged(grn_log_level level, const char *message)
 {
-    (void)user;
-    if (level == GRN_LOG_WARNING && is_new(message))
+    if (!is_new(message))
+        return false;
+    if (level == GRN_LOG_WARNING) {
         warn("%s", message);
+    } else if (!quiet) {
+        clear_progress();
+        (void)fprintf(stderr, "grn: note: %s\n", message);
+    }
+    return true;
 }
 
 static void print_message(void *user, grn_log_level level, const char *message)
 {
-    print_warning(user, level, message);
-    if (level != GRN_LOG_NOTE || !is_new(message))
-        return;
-    clear_progress();
-    (void)fprintf(stderr, "grn: note: %s\n", message);
-}
-
-void print_logged(const invocation *call, grn_log_level level, const char *message)
-{
-    (call->values[FLAG_QUIET] ? print_warning : print_message)(NULL, level, message);
+    (void)user;
+    print_logged(level, message);
 }
 
 double seconds_now(void)
@@ -236,8 +234,9 @@ grn_context *start_context(const invocation *call)
             ctx, (int64_t)whole_number(call, FLAG_MEMORY, 1, INT32_MAX) * MEGABYTE));
     choice_of(call, FLAG_DEVICE, "device");
     check(grn_context_set_device(ctx, value_of(call, FLAG_DEVICE)));
-    grn_context_set_log(ctx, call->values[FLAG_QUIET] ? print_warning : print_message, NULL);
-    if (!call->values[FLAG_QUIET] && isatty(STDERR_FILENO))
+    quiet = call->values[FLAG_QUIET];
+    grn_context_set_log(ctx, print_message, NULL);
+    if (!quiet && isatty(STDERR_FILENO))
         grn_context_set_progress(ctx, print_progress, NULL);
     return ctx;
 }

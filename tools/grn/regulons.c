@@ -86,7 +86,7 @@ const grn_regulons *cut_by_default(const invocation *call, const grn_network *ne
 {
     if (find_fdr_column(network) < 0 || call->values[FLAG_UNCUT])
         return NULL;
-    print_logged(call, GRN_LOG_NOTE,
+    print_logged(GRN_LOG_NOTE,
                  "the network has an fdr, so its regulons are chosen as by grn regulons; "
                  "--all-edges takes it as it is");
     return run_regulon_rule(make_regulon_rule(&(invocation){.ctx = call->ctx}), network, data);

@@ -1,4 +1,5 @@
-#include "data/activity.h"
+#include "regulons/activity/estimator.h"
+
 #include "exec/executor.h"
 #include "regulons/activity/method.h"
 
@@ -211,6 +212,24 @@ static int64_t most_workers(const estimation *job)
     return (int64_t)fmin(fmax(left / each, 1), (double)levels->block_count);
 }
 
+/* What a contrast needs in order to score the cells again at an even depth. */
+static grn_status keep_recipe(const grn_estimator *estimator, const grn_levels *levels,
+                              grn_activity *made)
+{
+    grn_estimator *copy;
+    GRN_NEW_OBJECT(&made->object.pool, copy);
+    made->estimator = copy;
+    copy->method = estimator->method;
+    copy->tie_order = estimator->tie_order;
+    if (copy->tie_order)
+        GRN_TRY(grn_pool_hold(&copy->object.pool, copy->tie_order));
+    if (levels->measurement.sizes)
+        GRN_NEW(&made->object.pool, made->depths, made->data->samples->count);
+    for (int64_t s = 0; made->depths && s < levels->stored.samples->count; s++)
+        made->depths[levels->rows[s]] = levels->measurement.sizes[s];
+    return grn_options_copy(&copy->object.pool, estimator->options, &copy->options);
+}
+
 grn_status grn_estimator_run(const grn_estimator *estimator, const grn_regulons *regulons,
                              const grn_dataset *dataset, grn_activity **activity)
 {
@@ -228,6 +247,7 @@ grn_status grn_estimator_run(const grn_estimator *estimator, const grn_regulons 
     made->data = dataset;
     made->cells = job.run.levels.measurement.cells;
     made->freedom = job.run.freedom;
+    GRN_TRY(keep_recipe(estimator, &job.run.levels, made));
     GRN_TRY(make_columns(&job.run, made));
     GRN_TRY(grn_execute(pool.ctx, &(grn_stage){.name = "activity",
                                                .units = job.run.levels.block_count,
@@ -240,4 +260,13 @@ grn_status grn_estimator_run(const grn_estimator *estimator, const grn_regulons 
     GRN_TRY(check_scored(&job.run.levels, made));
     *activity = grn_retain(made);
     return GRN_OK;
+}
+
+grn_status grn_estimate_again(grn_pool *pool, const grn_activity *earlier, const grn_dataset *data,
+                              const grn_activity **activity)
+{
+    grn_activity *made;
+    GRN_TRY(grn_estimator_run(earlier->estimator, earlier->regulons, data, &made));
+    *activity = made;
+    return grn_pool_defer(pool, grn_release, made);
 }

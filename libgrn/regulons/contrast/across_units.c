@@ -147,9 +147,12 @@ static void estimate(const grn_unit_summaries *test, const grn_linear_model *mod
     variance->freedom = model->freedom;
     variance->predictor = model->sampling[0] * own->noise[0] + model->sampling[1] * own->noise[1];
     *scale = test->standardise ? sqrt(mean_noise(own)) : 1;
+    /* Activities take the pooled spread, which ranks them as their groups' z-scores do. */
+    const double spread =
+        test->standardise ? variance->predictor
+                          : model->sampling[1] * own->noise[0] + model->sampling[0] * own->noise[1];
     *finding = (grn_finding){.effect = effect / *scale,
-                             .clarity = variance->predictor > 0 ? effect / sqrt(variance->predictor)
-                                                                : effect,
+                             .clarity = spread > 0 ? effect / sqrt(spread) : effect,
                              .units = {model->units[0], model->units[1]}};
 }
 

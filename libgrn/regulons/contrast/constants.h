@@ -26,7 +26,12 @@ static const double BETWEEN_SHARE = 0.5;
 /* Of a unit's variance, no more than this share is taken to be common to its two groups. */
 static const double MOST_SHARED = 0.999;
 
-/* Activities rise with depth. It is warned of if one side's cells detect this many times the genes.
+/* A group is thinned if the shallowest has less than the first share of its depth, and keeps at
+ * least the second share of its counts. */
+static const double THINNED_BELOW = 0.9, LEAST_THINNED_SHARE = 0.1;
+
+/* Depth that thinning has not evened is warned of if one side's cells detect this many times the
+ * genes.
  */
 static const double UNEQUAL_DEPTH = 1.2;
 

@@ -15,7 +15,8 @@ enum {
     REFERENCE,
     INPUT,
     BATCHES,
-    MODERATE
+    MODERATE,
+    THIN
 };
 
 enum {
@@ -35,6 +36,9 @@ static const grn_option_spec OPTIONS[] = {
                  "allow for a column that names batches, unless the data are adjusted"},
     [MODERATE] = {"moderate", GRN_OPTION_FLAG, "true", NULL,
                   "shrink each variance toward those of the other rows"},
+    [THIN] = {"thin", GRN_OPTION_FLAG, "true", NULL,
+              "before activities of cells are tested, thin their counts so that the groups have "
+              "one depth"},
     {0}};
 
 grn_status grn_contrast_new(grn_context *context, grn_contrast **contrast)
@@ -71,7 +75,8 @@ static grn_status read_request(const grn_contrast *contrast, bool look_like_cell
                             .cells = input == INPUT_AUTO ? look_like_cells : input == INPUT_CELLS,
                             .guessed = input == INPUT_AUTO,
                             .batches = grn_option_int(options, BATCHES),
-                            .moderate = grn_option_int(options, MODERATE)};
+                            .moderate = grn_option_int(options, MODERATE),
+                            .thin = grn_option_int(options, THIN)};
     if (!*request->by)
         return GRN_FAIL(contrast->object.pool.ctx, GRN_ERROR_OPTION,
                         "a contrast needs the option by, which names the column of the groups");

@@ -10,5 +10,6 @@ sources += files(
   'linear_model.c',
   'regulators.c',
   'tabulate.c',
+  'thinning.c',
   'units.c',
 )

@@ -7,6 +7,7 @@
 #include "regulons/contrast/across_units.h"
 #include "regulons/contrast/layout.h"
 #include "regulons/contrast/tabulate.h"
+#include "regulons/contrast/thinning.h"
 #include "stats/measurement.h"
 
 static grn_status find_scored(grn_pool *pool, const grn_activity *activity, bool **scored)
@@ -66,7 +67,6 @@ static void summarise(const grn_study *study, const double *values, double *squa
 grn_status grn_compare_regulators(grn_pool *pool, const grn_study_request *request,
                                   const grn_activity *activity, grn_differences *table)
 {
-    const int64_t columns = activity->columns->count;
     grn_study study;
     grn_summary *summaries;
     const char **names;
@@ -75,6 +75,9 @@ grn_status grn_compare_regulators(grn_pool *pool, const grn_study_request *reque
     bool *scored;
     GRN_TRY(find_scored(pool, activity, &scored));
     GRN_TRY(grn_lay_out_study(pool, request, activity->data, scored, &study));
+    if (request->thin && study.cells && study.unit && activity->depths)
+        GRN_TRY(grn_even_depths(pool, &study, &activity));
+    const int64_t columns = activity->columns->count;
     if (study.cells)
         GRN_TRY(find_depths(pool, activity->data, &study, &depths));
     GRN_TRY(grn_pool_hold(&table->object.pool, activity->columns));

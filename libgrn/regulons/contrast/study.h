@@ -8,7 +8,7 @@
 typedef struct grn_study_request {
     const char *by, *unit, *within, *reference;
     bool cells, guessed; /* the second is whether the first is only what the values look like */
-    bool batches, moderate;
+    bool batches, moderate, thin;
 } grn_study_request;
 
 /* The samples that share a stratum, a unit and a group, which are levels of those columns. */

@@ -167,7 +167,7 @@ static void log_cautions(grn_context *ctx, const grn_study *study, const caution
     if (about->unequal_depths.count)
         grn_log(ctx, GRN_LOG_WARNING,
                 "%s: the cells of one side detect many more genes, and activities change with "
-                "depth; if the sequencing is the cause, thin the counts to one depth first",
+                "depth; if the sequencing is the cause, a difference may be due to it alone",
                 about->unequal_depths.text);
 }
 

@@ -12,7 +12,9 @@ static void choose_regulons(const char *name)
     MAKE(network, members, grn_regulons_to_network(regulons, &members));
     note_network(members);
     MAKE(regulons, again, grn_regulons_from_network(members, &again));
-    note_count(grn_regulons_size(again, 0));
+    const char *gene;
+    STEP(grn_regulons_member(again, 0, 0, &gene, NULL, NULL));
+    note_text(gene);
 }
 
 static void find_groups(const char *column)
