@@ -31,7 +31,8 @@ bool grn_is_motif_table_start(const grn_table *table)
 {
     int64_t repeats = 0;
     for (int64_t i = 0; i < table->count; i++) /* R and pandas number the repeats of a heading */
-        repeats += strncasecmp(table->fields[i], GROUP, strlen(GROUP)) == 0;
+        repeats += strncasecmp_l(table->fields[i], GROUP, strlen(GROUP),
+                                 table->lines.pool->ctx->settings.c_locale) == 0;
     return repeats >= REGULATOR && grn_table_find(table, GROUP) >= 0;
 }
 
