@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import peer
 from activity_jobs import bench_activity, bench_large_activity
-from harness import Setup, report, seconds
+from harness import Setup, allow_writing_names, report, seconds
 from library import Library
 from motif_jobs import bench_modules, bench_pruning
 from pairwise_jobs import bench_aracne, bench_estimators, bench_keller
@@ -161,6 +161,7 @@ def main() -> None:
     parser.add_argument("--peer-epochs", type=int, default=100, help="for FANN; the rest of 1000 is extrapolated")
     parser.add_argument("--peer-resamples", type=int, default=8, help="from 2 to 200; the rest is extrapolated")
     arguments = parser.parse_args()
+    allow_writing_names()
     grn = Library(arguments.build.resolve())
     print(f"Kernels: {grn.c.grn_context_cpu(grn.context).decode()}\n")
     print("| job; peer | libgrn | peer | ratio | agreement (libgrn, peer) |\n| --- | --- | --- | --- | --- |")

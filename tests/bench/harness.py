@@ -5,7 +5,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import anndata
+import pandas as pd
 from library import Library
+
+
+def allow_writing_names() -> None:
+    """anndata writes the strings that pandas makes of names only if asked to, and only if Arrow does not hold them."""
+    anndata.settings.allow_write_nullable_strings = True
+    pd.set_option("mode.string_storage", "python")
 
 
 @dataclass

@@ -86,7 +86,6 @@ def bench_cells(setup: Setup) -> None:
     compare(grn, "The same gzipped, {size}", zipped, read_matrix_market, last_gene, size)
 
     path = folder / "cells.h5ad"
-    anndata.settings.allow_write_nullable_strings = True  # which is what pandas makes of names
     for compression, job in ((None, f"AnnData CSR, {shape}, {{size}}; anndata"), ("gzip", "The same gzipped, {size}")):
         anndata.AnnData(counts.astype(np.float32)).write_h5ad(path, compression=compression)
         compare(grn, job, path, anndata.read_h5ad, last_gene, size)

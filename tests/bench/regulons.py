@@ -15,6 +15,7 @@ from pathlib import Path
 import anndata
 import numpy as np
 import pandas as pd
+from harness import allow_writing_names
 
 SEED = 12  # the rule was chosen on other halves
 FEWEST_CELLS = 0.01  # of those in which a gene is found, as in SCENIC's protocol
@@ -67,9 +68,9 @@ def main() -> None:
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--keep", type=Path, help="a folder in which the networks are kept for the next run")
     arguments = parser.parse_args()
+    allow_writing_names()
     grn = arguments.build / "tools/grn/grn"
     counts = Path(os.environ.get("GRN_TEST_DATA", "../shared")) / "data/counts"
-    anndata.settings.allow_write_nullable_strings = True
     recurrence = {}
     print("| data | regulons | regulators of either half | of both | the default's |\n|" + " --- |" * 5)
     with tempfile.TemporaryDirectory() as scratch:

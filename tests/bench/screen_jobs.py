@@ -46,7 +46,6 @@ def compare(setup: Setup, genes: int, perturbed: int, counts: float) -> None:
     grn, path, output = setup.grn, setup.scratch / "screen.h5ad", setup.scratch / "effects.tsv"
     settings = {"genes": genes, "regulators": perturbed, "counts": counts, "cells": 80, "controls": perturbed // 3}
     cells = simulate(grn, setup.scratch / f"screen{genes}", 1, **settings)
-    anndata.settings.allow_write_nullable_strings = True
     cells.write_h5ad(path)
     levels, groups, pairs = normalised(cells), targets_of(cells), genes * perturbed
     ours, shape = time_api(grn, path) / pairs, f"{cells.n_obs:,} cells, {perturbed} x {genes:,}"

@@ -10,6 +10,7 @@ import anndata
 import numpy as np
 import pandas as pd
 import scipy.stats
+from harness import allow_writing_names
 from library import Library
 from screen_jobs import simulate
 from screen_peers import sceptre, t_test, targets_of
@@ -68,8 +69,8 @@ def main() -> None:
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--screen", type=Path, help="an .h5ad of knock-outs, with the columns target and rep")
     arguments = parser.parse_args()
+    allow_writing_names()
     grn, scratch = Library(arguments.build.resolve()), tempfile.TemporaryDirectory()
-    anndata.settings.allow_write_nullable_strings = True
     print("| screen | libgrn | t-test | not direct at fdr 0.1 |\n| --- | --- | --- | --- |")
     for number, (name, settings) in enumerate(CASES.items()):
         found = [simulated(grn, Path(scratch.name, f"{number}-{seed}"), seed, settings) for seed in SEEDS]

@@ -95,7 +95,6 @@ def write_inputs(folder: Path, counts: Doubles) -> dict[str, tuple[Path, Callabl
     (folder / "a.geo").write_text(f"!Series_title\tx\n!series_matrix_table_begin\n{text}!series_matrix_table_end\n")
     scipy.io.mmwrite(folder / "matrix.mtx", sparse.astype(int), symmetry="general")
     (folder / "genes.tsv").write_text("".join(f"{name}\t{name}\n" for name in table.index))
-    anndata.settings.allow_write_nullable_strings = True
     anndata.AnnData(sparse.T.astype(np.float32)).write_h5ad(folder / "a.h5ad", compression="gzip")
     with h5py.File(folder / "a.loom", "w") as loom:
         loom.create_dataset("matrix", data=counts.astype(np.float32), compression="gzip")

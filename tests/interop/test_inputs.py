@@ -228,6 +228,7 @@ class WrittenByOthers(Reading):
     def setUp(self):
         super().setUp()
         self.enterContext(anndata.settings.override(allow_write_nullable_strings=True))
+        self.enterContext(pd.option_context("mode.string_storage", "python"))  # anndata cannot write Arrow's
         self.counts = np.random.default_rng(2).poisson(0.4, (300, 500))
         self.genes = ["NA", "1-Mar", 'a "b", c', "IFN\N{GREEK SMALL LETTER GAMMA}", *(f"g{i}" for i in range(496))]
         self.path = self.scratch / "cells.h5ad"

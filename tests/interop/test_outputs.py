@@ -146,6 +146,7 @@ class Activities(CommandTest):
     def setUp(self):
         super().setUp()
         self.enterContext(anndata.settings.override(allow_write_nullable_strings=True))
+        self.enterContext(pd.option_context("mode.string_storage", "python"))  # anndata cannot write Arrow's
         draws = np.random.default_rng(1)
         count = len(NAMES)
         obs = pd.DataFrame(index=pd.Index(NAMES, dtype=object))
