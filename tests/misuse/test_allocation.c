@@ -124,8 +124,7 @@ void exhaust_each(script_fn *script, const char *(*list)(int64_t))
 #define GROUPS(X)                                                                                  \
     X(activities)                                                                                  \
     X(datasets)                                                                                    \
-    X(readers) X(embeddings) X(motifs) X(networks) X(contrasts) X(rankers) X(regulon_rules)        \
-        X(jobs)
+    X(readers) X(embeddings) X(motifs) X(networks) X(contrasts) X(rankers) X(regulon_rules) X(jobs)
 #define DEFINE(group)                                                                              \
     START_TEST(group##_survive_any_failed_allocation)                                              \
     {                                                                                              \

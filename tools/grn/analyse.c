@@ -205,8 +205,9 @@ const subcommand analyse_command = {
                   "Everything, with the groups that the annotations evidently give."},
                  {"grn analyse --by cell_type --unit donor --activity aucell -o types study",
                   "Compare each cell type with the rest, across donors, by AUCell."}},
-    .flags = TAKES(METHOD) | TAKES(SET) | TAKES_INPUT | TAKES_DESIGN | TAKES(REGULON_RULE) |
-             TAKES_MOTIFS | TAKES(ACTIVITY) | TAKES_RUN | TAKES(DEVICE) | TAKES(OUTPUT),
+    .flags = TAKES(METHOD) | TAKES(SET) | (TAKES_INPUT & ~TAKES(BY)) | TAKES_DESIGN |
+             TAKES(REGULON_RULE) | TAKES_MOTIFS | TAKES(ACTIVITY) | TAKES_RUN | TAKES(DEVICE) |
+             TAKES(OUTPUT),
     .min_operands = 1,
     .max_operands = 1,
     .run = run,

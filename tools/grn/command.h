@@ -372,6 +372,7 @@ const grn_regulons *prune(const invocation *call, grn_pruner *pruner, const grn_
 /* The rule that --rule names or --motifs implies, with each --set that is not the pruner's. */
 const char *regulon_rule_of(const invocation *call);
 grn_regulon_rule *make_regulon_rule(const invocation *call);
+grn_regulon_rule *new_regulon_rule(grn_context *ctx, const char *name);
 const grn_regulons *run_regulon_rule(const grn_regulon_rule *rule, const grn_network *network,
                                      const grn_dataset *data);
 

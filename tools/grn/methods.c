@@ -63,9 +63,7 @@ static void describe_generator(grn_context *ctx, const char *name)
 
 static void describe_regulon_rule(grn_context *ctx, const char *name)
 {
-    grn_regulon_rule *rule;
-    check(grn_regulon_rule_new(ctx, name, &rule));
-    own_regulon_rule(rule);
+    grn_regulon_rule *rule = new_regulon_rule(ctx, name);
     printf("%s\n", grn_regulon_rule_summary(rule));
     print_options(grn_regulon_rule_options(rule));
 }

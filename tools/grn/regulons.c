@@ -49,13 +49,19 @@ const char *regulon_rule_of(const invocation *call)
     return value_or(call, FLAG_REGULON_RULE, call->values[FLAG_MOTIFS] ? "scenic" : "stable");
 }
 
+grn_regulon_rule *new_regulon_rule(grn_context *ctx, const char *name)
+{
+    grn_regulon_rule *rule;
+    check(grn_regulon_rule_new(ctx, name, &rule));
+    own_regulon_rule(rule);
+    return rule;
+}
+
 grn_regulon_rule *make_regulon_rule(const invocation *call)
 {
     const bool prunes = call->values[FLAG_MOTIFS];
     grn_pruner *pruner = new_pruner(call->ctx);
-    grn_regulon_rule *rule;
-    check(grn_regulon_rule_new(call->ctx, regulon_rule_of(call), &rule));
-    own_regulon_rule(rule);
+    grn_regulon_rule *rule = new_regulon_rule(call->ctx, regulon_rule_of(call));
     for (const setting *next = call->settings; next < call->settings + call->setting_count; next++)
         if (!has_option(grn_pruner_options(pruner), next->name))
             check(grn_options_set_text(grn_regulon_rule_options(rule), next->name, next->value));
@@ -89,7 +95,7 @@ const grn_regulons *cut_by_default(const invocation *call, const grn_network *ne
     print_logged(GRN_LOG_NOTE,
                  "the network has an fdr, so its regulons are chosen as by grn regulons; "
                  "--all-edges takes it as it is");
-    return run_regulon_rule(make_regulon_rule(&(invocation){.ctx = call->ctx}), network, data);
+    return run_regulon_rule(new_regulon_rule(call->ctx, "stable"), network, data);
 }
 
 static void run(const invocation *call)

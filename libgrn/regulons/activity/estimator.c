@@ -223,10 +223,11 @@ static grn_status keep_recipe(const grn_estimator *estimator, const grn_levels *
     copy->tie_order = estimator->tie_order;
     if (copy->tie_order)
         GRN_TRY(grn_pool_hold(&copy->object.pool, copy->tie_order));
-    if (levels->measurement.sizes)
+    const double *sizes = levels->measurement.sizes;
+    if (sizes)
         GRN_NEW(&made->object.pool, made->depths, made->data->samples->count);
-    for (int64_t s = 0; made->depths && s < levels->stored.samples->count; s++)
-        made->depths[levels->rows[s]] = levels->measurement.sizes[s];
+    for (int64_t s = 0; sizes && s < levels->stored.samples->count; s++)
+        made->depths[levels->rows[s]] = sizes[s];
     return grn_options_copy(&copy->object.pool, estimator->options, &copy->options);
 }
 

@@ -36,7 +36,7 @@ static void recognise_regulators(const char *family)
     static const char *names[MANY];
     static const double values[MANY];
     for (int gene = 0; gene < MANY; gene++) {
-        snprintf(text[gene], sizeof *text, "%s%d", gene < 30 ? family : "G", gene);
+        (void)snprintf(text[gene], sizeof *text, "%s%d", gene < 30 ? family : "G", gene);
         names[gene] = text[gene];
     }
     MAKE(dataset, data, grn_dataset_from_dense(own, MANY, 1, names, NULL, values, 1, 1, &data));
