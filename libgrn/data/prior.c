@@ -126,14 +126,14 @@ grn_status grn_mark_known(grn_context *ctx, const grn_dataset *data, grn_network
     return GRN_OK;
 }
 
-grn_status grn_add_prior_regulators(const grn_dataset *data, grn_names *names)
+grn_status grn_set_regulators_with_priors(grn_dataset *data, grn_names *names)
 {
     GRN_SCRATCH(pool, data->object.pool.ctx);
     grn_prior prior;
     GRN_TRY(grn_prior_init(&pool, data, &prior));
     for (int64_t i = 0; i < prior.starts[data->genes->count]; i++)
         GRN_TRY(grn_names_intern(names, data->genes->items[prior.edges[i].regulator], NULL));
-    return GRN_OK;
+    return grn_dataset_match(&data->object.pool, data, names, "regulators", &data->regulators);
 }
 
 grn_status grn_dataset_narrow_regulators(grn_dataset *dataset)
@@ -145,9 +145,7 @@ grn_status grn_dataset_narrow_regulators(grn_dataset *dataset)
         return GRN_OK;
     grn_names *names;
     GRN_TRY(grn_names_new(&pool, &names));
-    GRN_TRY(grn_add_prior_regulators(dataset, names));
-    GRN_TRY(grn_dataset_match(&dataset->object.pool, dataset, names, "regulators",
-                              &dataset->regulators));
+    GRN_TRY(grn_set_regulators_with_priors(dataset, names));
     grn_log(pool.ctx, GRN_LOG_NOTE,
             "with no list of regulators for so many genes, the regulators are the prior's %lld; "
             "--regulators ranks others too",

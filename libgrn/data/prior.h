@@ -24,8 +24,8 @@ typedef struct grn_prior {
 /* With no prior, there are no edges. */
 GRN_MUST_CHECK grn_status grn_prior_init(grn_pool *pool, const grn_dataset *data, grn_prior *prior);
 
-/* Adds to `names` the regulators of those edges. */
-GRN_MUST_CHECK grn_status grn_add_prior_regulators(const grn_dataset *data, grn_names *names);
+/* Adds to `names` the regulators of those edges, and makes them the only regulators. */
+GRN_MUST_CHECK grn_status grn_set_regulators_with_priors(grn_dataset *data, grn_names *names);
 
 /* How many of these genes are measured or perturbed. Any others are there only for a prior. */
 GRN_MUST_CHECK grn_status grn_count_without_priors(grn_context *ctx, const grn_dataset *data,

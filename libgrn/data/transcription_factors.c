@@ -107,9 +107,7 @@ grn_status grn_dataset_recognise_regulators(grn_dataset *dataset)
         return GRN_OK;
     }
     const long long recognised = found->count;
-    GRN_TRY(grn_add_prior_regulators(dataset, found));
-    GRN_TRY(grn_dataset_match(&dataset->object.pool, dataset, found, "regulators",
-                              &dataset->regulators));
+    GRN_TRY(grn_set_regulators_with_priors(dataset, found));
     grn_log(pool.ctx, GRN_LOG_NOTE,
             "with no list of regulators, they are the %lld genes that have the symbol of a "
             "transcription factor%s; --regulators gives others",

@@ -1,5 +1,4 @@
 /* From expression to a folder of findings: each other subcommand's step in turn. */
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -83,14 +82,6 @@ static void choose_groups(invocation *call, const grn_dataset *data)
             : text_of("the groups of %s are compared; --by overrides this", values[FLAG_BY]));
 }
 
-static const grn_grouping *groups_of(const grn_dataset *data, const char *column)
-{
-    grn_grouping *groups;
-    check(grn_grouping_new(data, column, &groups));
-    own_grouping(groups);
-    return groups;
-}
-
 /* A mistyped name should not wait for the network. */
 static void check_design(const invocation *call, const grn_dataset *data)
 {
@@ -125,11 +116,7 @@ static const char *provenance_with(const grn_result *result, json_t *record)
 {
     json_t *whole = parse_json(grn_result_provenance(result));
     put(whole, "analysis", json_incref(record));
-    char *text = json_dumps(whole, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    if (!text)
-        fail(EXIT_FAILURE, "out of memory");
-    own(text, free);
-    return text_of("%s\n", text);
+    return text_of("%s\n", json_as_text(whole, JSON_INDENT(2)));
 }
 
 static void run(const invocation *given)

@@ -298,6 +298,7 @@ DEFINE_OWN(simulator)
 grn_dataset *read_dataset(const invocation *call);
 grn_dataset *read_dataset_at(const invocation *call, const char *path);
 bool has_perturbations(const grn_dataset *data);
+const grn_grouping *groups_of(const grn_dataset *data, const char *column);
 const grn_grouping *read_groups(const invocation *call, const grn_dataset *data);
 grn_dataset *view_group(const grn_grouping *groups, int64_t group);
 

@@ -268,13 +268,17 @@ grn_dataset *read_dataset(const invocation *call)
     return read_dataset_at(call, call->operands[0]);
 }
 
-const grn_grouping *read_groups(const invocation *call, const grn_dataset *data)
+const grn_grouping *groups_of(const grn_dataset *data, const char *column)
 {
-    grn_grouping *groups = NULL;
-    if (call->values[FLAG_BY])
-        check(grn_grouping_new(data, call->values[FLAG_BY], &groups));
+    grn_grouping *groups;
+    check(grn_grouping_new(data, column, &groups));
     own_grouping(groups);
     return groups;
+}
+
+const grn_grouping *read_groups(const invocation *call, const grn_dataset *data)
+{
+    return call->values[FLAG_BY] ? groups_of(data, call->values[FLAG_BY]) : NULL;
 }
 
 grn_dataset *view_group(const grn_grouping *groups, int64_t group)

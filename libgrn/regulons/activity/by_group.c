@@ -64,14 +64,12 @@ static grn_status place_samples(grn_pool *pool, grouped *job)
 {
     const grn_annotation *column = job->grouping->column;
     const grn_level_counts *counts = &job->grouping->counts;
-    int64_t *group_of_level;
-    GRN_NEW(pool, group_of_level, column->level_count);
     GRN_NEW(pool, job->group_of, column->count);
     GRN_NEW(pool, job->sizes, counts->count + 1);
-    for (int64_t group = 0; group < counts->count; group++)
-        group_of_level[counts->levels[group]] = group;
+    GRN_TRY(grn_grouping_copy_groups(job->grouping, job->group_of));
     for (int64_t s = 0; s < column->count; s++) {
-        job->group_of[s] = column->codes[s] < 0 ? counts->count : group_of_level[column->codes[s]];
+        if (job->group_of[s] < 0)
+            job->group_of[s] = counts->count;
         /* A sample has a value in every column, or in none. */
         job->sizes[job->group_of[s]] += !isnan(job->activity->values[s]);
     }

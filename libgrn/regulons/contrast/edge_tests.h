@@ -4,12 +4,10 @@
 #define GRN_REGULONS_CONTRAST_EDGE_TESTS_H
 
 #include "regulons/contrast/tabulate.h"
+#include "regulons/gene_pair.h"
 #include "stats/measurement.h"
 
-/* Genes of the measurement's data. The edges of one regulator lie together. */
-typedef struct grn_gene_pair {
-    int64_t regulator, target;
-} grn_gene_pair;
+/* Edges are of the measurement's data, and those of one regulator lie together. */
 
 GRN_MUST_CHECK grn_status grn_prepare_cell_edges(grn_pool *pool, const grn_study *study,
                                                  const grn_measurement *measurement,

@@ -3,16 +3,13 @@
 #ifndef GRN_REGULONS_STABLE_HALVES_H
 #define GRN_REGULONS_STABLE_HALVES_H
 
+#include "regulons/gene_pair.h"
 #include "stats/gene_matrix.h"
 
 enum {
     GRN_SAMPLE_BLOCKS = 32,
     GRN_HALVES = 100
 };
-
-typedef struct grn_gene_pair {
-    int64_t regulator, target; /* genes of the data, or -1 */
-} grn_gene_pair;
 
 /* By block, a pair's share of the sum of products, and each gene's of its sum of squares. They add
  * up to the correlation and to 1, or are all 0 if either gene is absent or does not vary. */
@@ -29,7 +26,7 @@ typedef struct grn_pair_halves {
     float includes[GRN_SAMPLE_BLOCKS][GRN_HALVES]; /* 1 or 0 */
 } grn_pair_halves;
 
-/* Counts are measured as the method auto measures them. */
+/* A gene that the data lack is -1. Counts are measured as the method auto measures them. */
 GRN_MUST_CHECK grn_status grn_pair_halves_init(grn_pool *pool, const grn_dataset *data,
                                                const grn_gene_pair *pairs, int64_t count,
                                                grn_pair_halves *halves);

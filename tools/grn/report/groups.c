@@ -13,9 +13,7 @@ static double *measure_groups(const grn_activity *activity, const grn_grouping *
 sample_groups find_sample_groups(const grn_activity *activity, const char *column)
 {
     const grn_dataset *data = grn_activity_dataset(activity);
-    grn_grouping *grouping;
-    check(grn_grouping_new(data, column, &grouping));
-    own_grouping(grouping);
+    const grn_grouping *grouping = groups_of(data, column);
     const int64_t count = grn_grouping_count(grouping);
     double *sizes = allocate(count, sizeof *sizes);
     int64_t *of_sample = allocate(grn_dataset_sample_count(data), sizeof *of_sample);

@@ -102,3 +102,12 @@ json_t *parse_json(const char *text)
         fail(EXIT_FAILURE, "the provenance is not JSON (line %d: %s)", error.line, error.text);
     return own_json(with_integers_as_text(own_json(value)));
 }
+
+const char *json_as_text(const json_t *value, size_t layout)
+{
+    char *text = json_dumps(value, layout | JSON_REAL_PRECISION(15));
+    if (!text)
+        fail(EXIT_FAILURE, "out of memory");
+    own(text, free);
+    return text;
+}

@@ -40,10 +40,7 @@ static const char *scoring_flags(const invocation *call)
 /* JSON has '<' only in strings, where its escape cannot end the script element. */
 static const char *script_safe(const json_t *report)
 {
-    char *text = json_dumps(report, JSON_COMPACT | JSON_REAL_PRECISION(15));
-    if (!text)
-        fail(EXIT_FAILURE, "out of memory");
-    own(text, free);
+    const char *text = json_as_text(report, JSON_COMPACT);
     static const char escape[] = "\\u003c";
     char *safe = allocate((int64_t)strlen(text), strlen(escape)), *end = safe;
     for (; *text; text++) {

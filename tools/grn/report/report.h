@@ -47,5 +47,6 @@ json_t *short_number(double value, int digits); /* so many significant ones */
 
 json_t *read_json(const char *path);
 json_t *parse_json(const char *text);
+const char *json_as_text(const json_t *value, size_t layout); /* which is of jansson's flags */
 
 #endif
