@@ -63,6 +63,10 @@ class Simulated(Analysis):
         sources = [row["source"] for row in self.table("out/regulons.tsv")]
         self.assertGreaterEqual(min(map(sources.count, sources)), 12)
 
+    def test_the_reference_may_be_the_rest(self):
+        self.grn("analyse --by condition --reference rest -o out study")
+        self.assertEqual({row["reference"] for row in self.table("out/contrasts.tsv")}, {"rest"})
+
     def test_mistakes_are_found_before_any_work(self):
         for words, cause in {
             "--by celltype": "cell_type",

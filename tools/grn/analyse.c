@@ -90,7 +90,7 @@ static void check_design(const invocation *call, const grn_dataset *data)
     for (flag which = FLAG_BY; which <= FLAG_WITHIN; which++)
         if (values[which] && grn_dataset_find_annotation(data, GRN_AXIS_SAMPLES, values[which]) < 0)
             groups_of(data, values[which]);
-    if (values[FLAG_REFERENCE])
+    if (values[FLAG_REFERENCE] && strcasecmp(values[FLAG_REFERENCE], "rest") != 0)
         check(grn_dataset_where(data, values[FLAG_BY], &values[FLAG_REFERENCE], 1, &reference));
     grn_dataset_free(reference);
     if (values[FLAG_BY] && has_perturbations(data))
